@@ -1,0 +1,21 @@
+"""What can go wrong in a graph."""
+
+from collections.abc import Sequence
+
+
+class GraphError(ValueError):
+    """A graph can't be computed as it stands."""
+
+
+class CycleError(GraphError):
+    """Some nodes wait for each other."""
+
+
+class ShapeError(GraphError):
+    """A value or a gradient has a shape that doesn't fit."""
+
+
+def listing(nodes: Sequence[object], between: str = ", ", most: int = 8) -> str:
+    """Name some nodes in a message, which has to stay short when the graph is huge."""
+    names = between.join(str(getattr(node, "name", node)) for node in nodes[:most])
+    return names if len(nodes) <= most else f"{names}{between}… ({len(nodes) - most} more)"

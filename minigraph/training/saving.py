@@ -1,0 +1,104 @@
+"""The file format: a NumPy .npz archive of arrays, with a JSON manifest. It holds no code."""
+
+import dataclasses
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minigraph.graph import Array
+
+FORMAT, VERSION = "minigraph", 1
+MAX_BYTES = 2**31
+FilePath = str | os.PathLike[str]
+
+
+class FileError(ValueError):
+    """A model or session can't be saved as it is, or can't be read from this file."""
+
+
+def write(path: FilePath, manifest: dict[str, Any], arrays: dict[str, Array]) -> None:
+    """Write the whole file beside its place, then rename it, so a crash spoils no older file."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Can't save to {path}: there is no folder {target.parent}.")
+    if sum(array.nbytes for array in arrays.values()) > MAX_BYTES // 2:
+        raise FileError("A file can hold at most 1 GiB of arrays.")
+    text = json.dumps({"format": FORMAT, "version": VERSION, **manifest}, default=_plain)
+    entries: dict[str, Any] = {"manifest": np.array(text), **arrays}
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+        draft = Path(folder, "draft")
+        with draft.open("wb") as file:
+            np.savez(file, **entries)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def _plain(number: Any) -> Any:
+    return np.asarray(number).tolist()
+
+
+@contextmanager
+def reading(path: FilePath) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
+    """The manifest and the arrays. Whatever doesn't add up, here or in the block, is named."""
+    foreign = f"{path} is damaged, or is not a file that minigraph saved"
+    with open(path, "rb") as file:
+        try:
+            with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_BYTES:
+                    raise ValueError("it is too large")
+                arrays = dict(archive)
+            manifest = json.loads(arrays.pop("manifest").item())
+            if manifest["format"] != FORMAT:
+                raise ValueError("it is of another format")
+            is_newer = manifest["version"] > VERSION
+        except Exception as error:  # Bad bytes raise nearly anything, from zip up to JSON.
+            raise FileError(f"{foreign}.") from error
+    if is_newer:
+        raise FileError(
+            f"{path} has format version {manifest['version']}, and this minigraph reads up to "
+            f"{VERSION}. Upgrade minigraph to open it."
+        )
+    try:
+        yield manifest, arrays
+    except FileError:
+        raise
+    except (LookupError, TypeError, ValueError, MemoryError) as error:
+        raise FileError(f"{foreign}: {error}") from error
+
+
+def describe(thing: Any, known: Mapping[str, Any]) -> Any:
+    """A layer, optimiser, schedule or node class as JSON. `known` holds those that can return."""
+    if thing is None or isinstance(thing, str | int | float | tuple | list | np.generic):
+        return thing
+    if isinstance(thing, type):
+        return {"node": thing.__name__}
+    kind = type(thing).__name__
+    if known.get(kind) is not type(thing):
+        raise FileError(
+            f"Can't save your own {getattr(thing, '__name__', kind)}: a file holds no code. Use "
+            "the library's in its place. If it is part of a session, the model can be saved alone."
+        )
+    fields = dataclasses.fields(thing)
+    return {"kind": kind, **{f.name: describe(getattr(thing, f.name), known) for f in fields}}
+
+
+def revive(description: Any, known: Mapping[str, Any], nodes: Mapping[str, type]) -> Any:
+    """The inverse of `describe`."""
+    if not isinstance(description, dict):
+        return tuple(description) if isinstance(description, list) else description
+    if name := description.get("node"):
+        if name not in nodes:
+            raise FileError(f"This file uses your own node: load it with nodes={{{name!r}: …}}.")
+        return nodes[name]
+    settings = {key: revive(value, known, nodes) for key, value in description.items()}
+    kind = known[settings.pop("kind")]
+    if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
+        raise ValueError(f"{description['kind']} is not a layer or an optimiser")
+    return kind(**settings)
