@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 def accuracy(labels: ArrayLike, logits: ArrayLike) -> float:
     """The share of rows whose largest logit is at the label."""
     guesses = np.argmax(logits, axis=1)
-    return np.count_nonzero(guesses == np.reshape(labels, guesses.shape)) / len(guesses)
+    return int(np.count_nonzero(guesses == np.reshape(labels, guesses.shape))) / len(guesses)
 
 
 def r_squared(y: ArrayLike, predictions: ArrayLike) -> float:

@@ -1,0 +1,75 @@
+"""One Markdown file a lesson becomes a solution notebook and, through nbgrader, an exercise.
+
+A cell's role stands on its opening line, and grows here into nbgrader's metadata:
+
+    ```python setup=true                     imports; locked
+    ```python answer="add-forward"           the learner's code
+    ```python test="add-forward" points=2    its check; locked
+    <!-- #region why="why-sort" points=2 --> a written answer, marked by hand
+
+Any other code cell is a demonstration, and no mark depends on it.
+"""
+
+import hashlib
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def build_course(lessons: Path, root: Path) -> list[str]:
+    """Write solutions/ and exercises/ under `root`, and return the lessons' names."""
+    sources = sorted(lessons.glob("[0-9][0-9]-*.md"))
+    if not sources:
+        raise click.ClickException(f"{lessons} holds no lesson. Run this in a clone of minigraph.")
+    for source in sources:
+        target = root / "solutions" / source.stem / f"{source.stem}.ipynb"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(solution_notebook(source), target)
+    folders = CourseDirectory(
+        root=str(root.resolve()),
+        source_directory="solutions",
+        release_directory="exercises",
+        assignment_id="*",
+    )
+    config = Config({"SaveCells": {"enabled": False}})
+    quiet = logging.Logger("build", logging.ERROR)
+    GenerateAssignment(folders, config=config, log=quiet, force=True, no_database=True).start()
+    return [source.stem for source in sources]
+
+
+def solution_notebook(source: Path) -> NotebookNode:
+    """A lesson as nbgrader's source notebook, with the same cell ids on every build."""
+    notebook: NotebookNode = jupytext.read(source, fmt="md")
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    for cell in notebook.cells:
+        if role := _role(cell.metadata):
+            cell.id = role["grade_id"]
+            plain = {"grade": False, "locked": False, "solution": False, "task": False}
+            cell.metadata = {"nbgrader": plain | role | {"schema_version": 3}}
+        else:
+            cell.id = hashlib.sha256(cell.source.encode()).hexdigest()[:12]
+            cell.metadata = {"tags": ["demo"]} if cell.cell_type == "code" else {}
+    return nbformat.from_dict(notebook)
+
+
+def _role(marks: dict[str, Any]) -> dict[str, Any]:
+    if "setup" in marks:
+        return {"grade_id": "setup", "locked": True}
+    if "answer" in marks:
+        return {"grade_id": marks["answer"], "solution": True}
+    graded = {"grade": True, "points": marks.get("points", 1)}
+    if "test" in marks:
+        return {"grade_id": f"{marks['test']}-test", "locked": True, **graded}
+    if "why" in marks:
+        return {"grade_id": marks["why"], "solution": True, **graded}
+    return {}
