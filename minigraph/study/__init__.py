@@ -1,0 +1,1 @@
+"""A learner's folder, progress and own library."""

@@ -1,0 +1,56 @@
+"""The lessons that came with this copy of minigraph."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`name` is like `06-backward`, and `exercises` holds the ids that a check marks."""
+
+    name: str
+    title: str
+    exercises: tuple[str, ...]
+
+    @property
+    def notebook(self) -> str:
+        """Its notebook's path within a folder of lessons."""
+        return f"{self.name}/{self.name}.ipynb"
+
+
+def clone() -> Path | None:
+    """The clone that the package runs from, or None where it was installed from a wheel."""
+    return _PACKAGE.parent if (_PACKAGE.parent / "course" / "lessons").is_dir() else None
+
+
+def exercises_folder() -> Path:
+    """Where the blank notebooks are."""
+    return (clone() or _PACKAGE) / "exercises"
+
+
+def names() -> list[str]:
+    """The lessons' names, in order."""
+    return sorted(path.name for path in exercises_folder().glob("[0-9][0-9]-*"))
+
+
+def lessons() -> list[Lesson]:
+    """The lessons, in order."""
+    return [_lesson(name) for name in names()]
+
+
+def cells(folder: Path, name: str) -> list[dict[str, Any]]:
+    """The cells of a lesson's notebook. Plain JSON, because nbformat is slow to import."""
+    notebook = json.loads((folder / name / f"{name}.ipynb").read_text(encoding="utf-8"))
+    return [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
+
+
+def _lesson(name: str) -> Lesson:
+    found = cells(exercises_folder(), name)
+    lines = (line for cell in found for line in cell["source"].splitlines())
+    title = next((line[2:] for line in lines if line.startswith("# ")), name)
+    tests = (cell["id"] for cell in found if cell["id"].endswith("-test"))
+    return Lesson(name, title, tuple(test.removesuffix("-test") for test in tests))
