@@ -1,0 +1,40 @@
+"""Import from the learner's package as it is on disk now, and leave no trace of the import."""
+
+import importlib
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from minigraph.study.effort import TooMuchWork, line_limit
+
+#: Definitions take a few lines each. More than this is a training run, or an endless loop.
+_MOST_LINES = 20_000
+
+
+def load(package: Path, module: str, name: str) -> Any:
+    """`from package.module import name`. `__init__` is left out, as it imports every module."""
+    top = package.name
+    shell = ModuleType(top)
+    shell.__path__ = [str(package)]
+    hidden = _unload(top)
+    sys.modules[top] = shell
+    sys.path_importer_cache.pop(str(package), None)
+    # Bytecode goes by whole seconds and file size, so it would miss a quick change of one sign.
+    habit, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        with line_limit(_MOST_LINES, lambda ran: ran.startswith((top, "minigraph.graph"))):
+            return getattr(importlib.import_module(f"{top}.{module}"), name)
+    except TooMuchWork:
+        raise ImportError("importing it would start a long computation") from None
+    except SystemExit:
+        raise ImportError("importing it would stop Python") from None
+    finally:
+        sys.dont_write_bytecode = habit
+        _unload(top)
+        sys.modules.update(hidden)
+
+
+def _unload(top: str) -> dict[str, ModuleType]:
+    names = [name for name in list(sys.modules) if name.partition(".")[0] == top]
+    return {name: sys.modules.pop(name) for name in names}

@@ -1,0 +1,53 @@
+"""Open JupyterLab on a learner's folder."""
+
+import json
+import os
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from minigraph.study.folder import MARKER
+
+_KERNEL = {
+    "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+    "display_name": "Python 3",
+    "language": "python",
+    "metadata": {"debugger": True},
+}
+_SETTINGS = {
+    # The start page is for reading, and would otherwise open as source.
+    "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+}
+
+
+def open_lab(folder: Path, document: str) -> None:
+    """Run JupyterLab in this process, showing `document`, until it is shut down."""
+    from jupyterlab.labapp import LabApp
+
+    own = folder / MARKER / "jupyter"
+    _write_json(own / "settings" / "overrides.json", _SETTINGS)
+    # First on the path, so that a `python3` kernel from some other install can't win.
+    _write_json(own / "kernels" / "python3" / "kernel.json", _KERNEL)
+    _put_first("JUPYTER_PATH", own)
+    _put_first("PATH", Path(sysconfig.get_path("scripts")))  # `minigraph`, in Lab's terminals.
+    os.chdir(folder)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{document}",
+            f"--LabApp.app_settings_dir={own / 'settings'}",
+            f"--LabApp.workspaces_dir={own / 'workspaces'}",
+            "--allow-root",  # In a container, root is often the only user.
+        ]
+    )
+
+
+def _write_json(path: Path, content: Any) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(content), encoding="utf-8")
+
+
+def _put_first(variable: str, folder: Path) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))

@@ -1,0 +1,90 @@
+"""Whether a right answer is fit to train with: try it once, at the sizes that training uses."""
+
+import io
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from minigraph.graph import Array, Node, Variable, edges_of, forward_and_backward, topological_sort
+from minigraph.nodes import Linear, Sum
+from minigraph.study.effort import TooMuchWork, line_limit
+
+#: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
+#: elements takes many thousands.
+_MOST_LINES = 2000
+#: For loops that run in C, and so count no lines. The reference takes a hundredth of this.
+_MOST_SECONDS = 1.0
+
+
+def unfitness(name: str, piece: Any) -> str | None:
+    """Why this piece, which the library calls `name`, can't be trained with. None if it can."""
+    started = time.thread_time()
+    try:
+        with (
+            redirect_stdout(io.StringIO()) as printed,
+            warnings.catch_warnings(action="ignore"),
+            line_limit(_MOST_LINES, _is_the_learners),
+        ):
+            _TRIALS[name](piece)
+    except TooMuchWork:
+        return "is right, but its Python loops are too slow to train with"
+    except Exception as error:
+        return f"failed on a batch of training size ({type(error).__name__}: {error})"
+    if printed.getvalue():
+        return "is right, but it prints, and would do so at every step of training"
+    if time.thread_time() - started > _MOST_SECONDS:
+        return "is right, but too slow to train with"
+    return None
+
+
+def _is_the_learners(module: str) -> bool:
+    return module == "__main__" or module.partition(".")[0] == "mylib"
+
+
+def _values(*shape: int) -> Array:
+    return np.random.default_rng(0).random(shape, np.float32)
+
+
+def _node(*shapes: tuple[int, ...]) -> Callable[[Any], object]:
+    return lambda kind: _both_ways(kind(*(Variable(_values(*shape)) for shape in shapes)))
+
+
+def _both_ways(node: Node) -> list[Node]:
+    order = topological_sort(target=Sum(node))
+    forward_and_backward(order)
+    return order
+
+
+def _layer() -> list[Node]:
+    """A small graph that has its values and gradients."""
+    return _both_ways(Linear(*(Variable(_values(*shape)) for shape in _LINEAR)))
+
+
+def _trainables() -> list[Node]:
+    return [node for node in _layer() if isinstance(node, Variable)]
+
+
+_BATCH = (64, 100)
+_LINEAR = (_BATCH, (100, 64), (64,))
+_TRIALS: dict[str, Callable[[Any], object]] = {
+    "Add": _node(_BATCH, (100,)),
+    "Mul": _node(_BATCH, (100,)),
+    "Linear": _node(*_LINEAR),
+    "Sigmoid": _node(_BATCH),
+    "MSE": _node(_BATCH, _BATCH),
+    "ReLU": _node(_BATCH),
+    "Dropout": lambda kind: _both_ways(kind(_values(*_BATCH), _values(*_BATCH) > 0.5, 0.5)),
+    "Softmax": _node(_BATCH),
+    "SoftmaxCrossEntropy": lambda kind: _both_ways(kind(np.arange(64), _values(*_BATCH))),
+    "Conv2D": _node((16, 28, 28, 8), (3, 3, 8, 16), (16,)),
+    "MaxPool": _node((16, 52, 52, 4)),
+    "sort": lambda sort: sort(edges_of(_layer()[-1])),
+    "forward_pass": lambda forward_pass: forward_pass(_layer()),
+    "backward_pass": lambda backward_pass: backward_pass(_layer()),
+    "sgd_update": lambda update: update(_trainables(), 0.01),
+    "Adam": lambda kind: kind(0.001).step(_trainables()),
+}

@@ -1,0 +1,82 @@
+"""What passes and what is next, for the terminal and for the start page."""
+
+from minigraph.study.catalogue import Lesson, lessons
+from minigraph.study.record import Record
+
+PAGE = "START.md"
+
+
+def left(lesson: Lesson, record: Record) -> list[str]:
+    """The exercises of a lesson that have not passed."""
+    return [id for id in lesson.exercises if id not in record.passed]
+
+
+def next_lesson(record: Record) -> Lesson | None:
+    """Where to go on. An exercise that was skipped comes up again after the last lesson."""
+    course = lessons()
+    begun = [i for i, lesson in enumerate(course) if set(lesson.exercises) & set(record.passed)]
+    furthest = max(begun, default=0)
+    return next((one for one in course[furthest:] + course if left(one, record)), None)
+
+
+def table(record: Record) -> str:
+    """The output of `minigraph progress`."""
+    lines = []
+    for lesson in lessons():
+        lines.append(f"{lesson.name:<22} {_score(lesson, record)}  {_status(lesson, record)}")
+    upcoming = next_lesson(record)
+    closing = f"Next: {left(upcoming, record)[0]}, in {upcoming.notebook}" if upcoming else ""
+    return "\n".join(map(str.rstrip, [*lines, "", f"{_total(record)} {closing}"]))
+
+
+def page(record: Record) -> str:
+    """The start page, in Markdown."""
+    upcoming = next_lesson(record)
+    opening = "You have finished the course."
+    if upcoming:
+        opening = f"**Next: {_link(upcoming)}**, at `{left(upcoming, record)[0]}`."
+    rows = "\n".join(
+        f"| {_link(lesson)} | {_score(lesson, record)} | {_status(lesson, record)} |"
+        for lesson in lessons()
+    )
+    library = "Answers that pass will become your own package, `mylib`, in this folder."
+    if record.answers:
+        library = "Your answers so far make up your own package, [mylib](mylib/__init__.py)."
+    return f"""\
+# Your course
+
+{opening} {_total(record)}
+
+| Lesson | Passed | |
+|:--|:-:|:--|
+{rows}
+
+{library}
+
+| In a terminal (File > New > Terminal) | |
+|:--|:--|
+| `minigraph solution EXERCISE` | The worked solution of one exercise, if you have a clone |
+| `minigraph reset LESSON` | A fresh copy of a lesson. The old one is kept |
+
+Every pass rewrites this page. If you have left it open, choose File > Reload from Disk.
+"""
+
+
+def _link(lesson: Lesson) -> str:
+    return f"[{lesson.title}]({lesson.notebook})"
+
+
+def _score(lesson: Lesson, record: Record) -> str:
+    return f"{len(lesson.exercises) - len(left(lesson, record))}/{len(lesson.exercises)}"
+
+
+def _status(lesson: Lesson, record: Record) -> str:
+    missing = left(lesson, record)
+    if not missing:
+        return "done"
+    return "" if len(missing) == len(lesson.exercises) else "left: " + ", ".join(missing)
+
+
+def _total(record: Record) -> str:
+    exercises = {id for lesson in lessons() for id in lesson.exercises}
+    return f"Passed: {len(exercises.intersection(record.passed))} of {len(exercises)} exercises."
