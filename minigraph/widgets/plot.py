@@ -1,0 +1,159 @@
+"""One matplotlib figure a widget, of which only the moving parts are drawn again."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, NullLocator
+from PIL import Image
+
+from minigraph.widgets.frame import FAINT, GREY, INK, WIDTH, Frame, Picture
+from minigraph.widgets.text import number
+
+A = TypeVar("A", bound=Artist)
+#: Pixels drawn for each pixel shown, so that a dense screen stays sharp.
+SHARPNESS = 1.5
+_STYLE = {
+    "font.size": 9,
+    "text.color": INK,
+    "text.parse_math": False,  # A dollar sign in a name is a dollar sign.
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """The course's look, whatever the notebook has set. Also a decorator."""
+    with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+class Plot(Figure):
+    """A figure that pyplot knows nothing of. Lengths are in pixels on the screen.
+
+    Margins are fixed, because working them out takes longer than drawing.
+    """
+
+    def __init__(self, description: str, height: int = 350) -> None:
+        super().__init__(figsize=(WIDTH / 100, height / 100), dpi=100 * SHARPNESS)
+        self.description, self.height = description, height
+        self._agg = FigureCanvasAgg(self)
+        self._moving: list[Artist] = []
+        self._backdrop: Any = None
+        self._backdrop_limits: list[Any] = []
+
+    def place(self, left: float, top: float, width: float, height: float, title: str = "") -> Axes:
+        """Axes at a given distance from the top left corner."""
+        bottom = 1 - (top + height) / self.height
+        axes = self.add_axes((left / WIDTH, bottom, width / WIDTH, height / self.height))
+        axes.set_title(title, y=1)  # With y given, matplotlib skips a slow search for room.
+        return axes
+
+    def row(
+        self, *labels: tuple[str, str, str], shares: Sequence[float] = (), top: int = 0
+    ) -> list[Axes]:
+        """Axes side by side, one for each (title, x label, y label), in a band 300 pixels high."""
+        margin = 68
+        weights = np.array(shares or [1] * len(labels))
+        widths = (WIDTH - 20 - margin * len(labels)) * weights / weights.sum()
+        made = []
+        for (title, x, y), right, width in zip(
+            labels, np.cumsum(widths + margin), widths, strict=True
+        ):
+            axes = self.place(right - width, top + 34, width, 224, title)
+            axes.set(xlabel=x, ylabel=y)
+            axes.locator_params(nbins=6)
+            made.append(axes)
+        return made
+
+    def key(self, *handles: Any) -> None:
+        """The legend, along the bottom, where it can cover nothing."""
+        labels = [handle.get_label() for handle in handles]
+        fitting = max(1, 112 // (max(map(len, labels)) + 8))
+        columns = len(labels) if len("".join(labels)) + 8 * len(labels) <= 120 else fitting
+        self.legend(handles, labels, loc="lower center", ncols=columns, columnspacing=1.5)
+
+    def moving(self, artist: A) -> A:
+        """Mark an artist as one that changes from picture to picture."""
+        self._moving.append(artist)
+        return artist
+
+    def line(self, axes: Axes, *style: str, **settings: Any) -> Line2D:
+        """A moving line, as yet without points."""
+        return self.moving(axes.plot([], [], *style, **settings)[0])
+
+    def picture(self, bare: bool = False) -> Picture:
+        """The figure as it stands, or with `bare` without its moving parts."""
+        limits = [axes.viewLim.bounds for axes in self.axes]
+        if not self._moving or limits != self._backdrop_limits:
+            self._draw_backdrop()
+            self._backdrop_limits = limits
+        self._agg.restore_region(self._backdrop)
+        if not bare:
+            for artist in sorted(self._moving, key=Artist.get_zorder):
+                self.draw_artist(artist)
+        pixels = Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+        pixels.save(file := io.BytesIO(), "png", compress_level=1)
+        return Picture(file.getvalue(), "png", WIDTH, self.description)
+
+    @styled()
+    def _draw_backdrop(self) -> None:
+        hidden = [artist for artist in self._moving if artist.get_visible()]
+        for artist in hidden:
+            artist.set_visible(False)
+        self._agg.draw()
+        self._backdrop = self._agg.copy_from_bbox(self.bbox)
+        for artist in hidden:
+            artist.set_visible(True)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return Frame(self.picture())._repr_mimebundle_()
+
+
+def logarithmic(axis: Axis) -> None:
+    """A log scale with plain labels: 0.01, and 1e−9."""
+    axes: Any = axis.axes
+    axes.set(**{"xscale" if axis is axes.xaxis else "yscale": "log"})
+    axis.set_major_locator(LogLocator(numticks=8))
+    axis.set_major_formatter(lambda value, _: number(value))
+    axis.set_minor_locator(NullLocator())
+    axis.grid(True)
+
+
+def fit_log_range(axes: Axes, values: Any) -> None:
+    """Fit a logarithmic y axis to the values. Round limits seldom move, which saves redrawing."""
+    values = np.asarray(values, dtype=float)
+    shown = values[np.isfinite(values) & (values > 0)].clip(1e-30, 1e30)
+    low, high = (shown.min() / 1.05, shown.max() * 1.05) if shown.size else (0.1, 1)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    factors = (1, 2, 5) if len(powers) <= 4 else (1,)
+    stops = [factor * 10.0**power for power in powers for factor in factors]
+    axes.set_ylim(max(s for s in stops if s <= low), min(s for s in stops if s >= high))
+    axes.yaxis.set_major_locator(LogLocator(subs=factors, numticks=9))

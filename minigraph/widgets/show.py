@@ -1,0 +1,52 @@
+"""The three kinds of widget. Each is a live panel if someone is watching, else a plain figure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from minigraph.widgets import front_end
+from minigraph.widgets.controls import Controls, starting
+from minigraph.widgets.frame import Caption, Frame
+from minigraph.widgets.guard import guarded
+from minigraph.widgets.training_run import Experiment, Run
+
+if TYPE_CHECKING:
+    from minigraph.widgets.plot import Plot
+
+
+def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> Any:
+    """A plot that `update(**settings)` changes whenever a control moves."""
+
+    def draw(**settings: Any) -> Frame:
+        with guarded() as outcome:
+            caption = update(**settings)
+            return Frame(plot.picture(), caption)
+        return Frame(plot.picture(bare=True), Caption(problem=outcome.problem))
+
+    if not front_end.is_live():
+        return draw(**starting(controls))
+    from minigraph.widgets.panels import SliderPanel
+
+    return SliderPanel(controls, draw)
+
+
+def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
+    """Frames to go through one by one. The plain figure is the last."""
+    if not front_end.is_live():
+        return draw(count - 1)
+    from minigraph.widgets.panels import StepPanel
+
+    return StepPanel(count, draw)
+
+
+def train(experiment: Experiment, controls: Controls, plain_frames: int) -> Any:
+    """Training to start, pause and reset. The plain figure trains for `plain_frames` frames."""
+    if not front_end.is_live():
+        run = Run(experiment, starting(controls))
+        for _ in range(plain_frames):
+            run.advance()
+        return run.frame()
+    from minigraph.widgets.panels import TrainingPanel
+
+    return TrainingPanel(controls, experiment)
