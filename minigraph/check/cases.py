@@ -1,0 +1,142 @@
+"""The inputs that an answer is tried on.
+
+Shapes are the same on every run, so that a mark never depends on luck. Values are fresh.
+"""
+
+import copy
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from minigraph.graph import Array, Shape
+
+
+class Draw:
+    """Makes the random values of one case."""
+
+    def __init__(self, rng: np.random.Generator, sizes: dict[str, int]) -> None:
+        self.rng, self.sizes = rng, sizes
+
+    def shape(self, axes: str) -> Shape:
+        """ "n 1" is (n, 1), and "" is a scalar."""
+        return tuple(int(axis) if axis.isdigit() else self.sizes[axis] for axis in axes.split())
+
+    def numbers(self, axes: str) -> Array:
+        """Values spread evenly within ±3: of both signs, all different, and none near 0."""
+        count = math.prod(self.shape(axes))
+        sizes = 0.1 + 2.9 * (np.arange(count) + self.rng.uniform(0.1, 0.9, count)) / count
+        signs = (-1.0) ** (np.arange(count) + self.rng.integers(2))
+        return self.rng.permutation((signs * sizes).round(4)).reshape(self.shape(axes))
+
+    def upstream(self, shape: Shape, sign: int) -> Array:
+        """A gradient from above. A single number stays clear of ±1, which would hide much."""
+        if math.prod(shape) == 1:
+            return np.full(shape, sign * round(self.rng.uniform(1.3, 1.9), 4))
+        return self.numbers(" ".join(map(str, shape)))
+
+
+class RoundDraw(Draw):
+    """Small whole numbers, for a case to redo by hand."""
+
+    def __init__(self, sizes: dict[str, int], series: Sequence[int]) -> None:
+        super().__init__(np.random.default_rng(0), sizes)
+        self._series = itertools.cycle(series)
+
+    def numbers(self, axes: str) -> Array:
+        shape = self.shape(axes)
+        return np.fromiter(self._series, float, math.prod(shape)).reshape(shape)
+
+    def upstream(self, shape: Shape, sign: int) -> Array:
+        return np.resize(np.array([sign, 2, 3, -1, 4, 5, -2], float), shape)
+
+
+#: The numbers of a round case, each with the first entry of its upstream gradient.
+_SERIES = (
+    (range(40), 1),
+    (range(2, 42), 1),
+    (range(40), 5),
+    ([(-1) ** i * i for i in range(1, 41)], 5),
+    (range(2, 42), -5),
+)
+
+
+@dataclass
+class Case:
+    """The arguments of one call."""
+
+    values: dict[str, Any]
+    settings: dict[str, Any] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)
+    #: The upstream gradient for an output of a given shape.
+    upstream: Callable[[Shape], Array] = np.ones
+    source: "Inputs | None" = None
+    #: The upstream gradient, once it has been drawn.
+    grad: Array | None = None
+
+    @property
+    def entries(self) -> int:
+        return sum(value.size for value in self.values.values() if isinstance(value, np.ndarray))
+
+    def copies(self) -> dict[str, Any]:
+        return copy.deepcopy(self.values)
+
+
+@dataclass(frozen=True)
+class Between:
+    """Random values from `low` to `high`, for a function that is not defined everywhere."""
+
+    axes: str
+    low: float
+    high: float
+
+    def __call__(self, draw: Draw) -> Array:
+        share = (np.clip(draw.numbers(self.axes), -3, 3) + 3) / 6
+        return np.asarray(self.low + (self.high - self.low) * share)
+
+
+class Inputs:
+    """A pattern for cases: one keyword an argument, in order.
+
+    A string gives an array's axes, such as "n d" or "n 1". A list is a fixed array. A function
+    makes the value from a `Draw`. Anything else is passed as it is. `settings` go to a node's
+    constructor.
+    """
+
+    def __init__(self, settings: Mapping[str, Any] | None = None, **arguments: Any) -> None:
+        self.arguments, self.settings = arguments, dict(settings or {})
+        patterns = [getattr(argument, "axes", argument) for argument in arguments.values()]
+        axes = " ".join(pattern for pattern in patterns if isinstance(pattern, str)).split()
+        self.axes = [axis for axis in dict.fromkeys(axes) if not axis.isdigit()]
+
+    def cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        """Axes that all differ, growing and shrinking; then all equal; then each of length 1."""
+        count = len(self.axes)
+        growing, shrinking = range(3, 3 + count), [*range(count + 3, 4, -1), 2][:count]
+        thin = [[1 if i == j else 2 + j for j in range(count)] for i in range(count)]
+        lengths = dict.fromkeys(map(tuple, [growing, shrinking, [3] * count, *thin]))
+        for i, choice in enumerate(lengths):
+            yield self._case(Draw(rng, dict(zip(self.axes, choice, strict=True))), (-1) ** i)
+
+    def round_cases(self) -> Iterator[Case]:
+        """Small cases in whole numbers, the smallest first."""
+        for choice in sorted(itertools.product((1, 2, 3), repeat=len(self.axes)), key=math.prod):
+            for series, first in _SERIES:
+                yield self._case(
+                    RoundDraw(dict(zip(self.axes, choice, strict=True)), series), first
+                )
+
+    def _case(self, draw: Draw, sign: int) -> Case:
+        values = {name: _value(argument, draw) for name, argument in self.arguments.items()}
+        return Case(values, self.settings, draw.sizes, lambda s: draw.upstream(s, sign), self)
+
+
+def _value(argument: Any, draw: Draw) -> Any:
+    if isinstance(argument, str):
+        return draw.numbers(argument)
+    if isinstance(argument, list):
+        return np.array(argument, dtype=float)
+    return argument(draw) if callable(argument) else argument

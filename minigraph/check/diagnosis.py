@@ -1,0 +1,243 @@
+"""From failed trials to one finding, shown on the smallest case that leaves no other reading."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from minigraph.check import signatures
+from minigraph.check.attempt import Attempt, Crash, Halt
+from minigraph.check.cases import Case, Inputs
+from minigraph.check.report import Mistake
+from minigraph.check.signatures import Explanation, Words
+from minigraph.check.trial import Miss, Results, Trial, near
+
+MOST_ROUND_CASES = 70
+#: Of the faults that leave no numbers to compare, the likeliest cause of the others comes first.
+_FAULTS = ("mutation", "stale-state", "not-written", "order", "crash")
+_AXES = {"n": "rows", "k": "columns"}
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A known wrong answer. `formula` takes what the right one takes, and makes the same slip."""
+
+    kind: str
+    says: str
+    asks: str
+    formula: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class OnlyWhen:
+    """The finding for an answer that fails on just those cases for which `test` is true."""
+
+    kind: str
+    says: str
+    asks: str
+    test: Callable[[Case], Any]
+
+
+@dataclass(frozen=True)
+class Corner:
+    """Special cases, and the finding for an answer that fails on these and no ordinary ones."""
+
+    kind: str
+    says: str
+    asks: str
+    inputs: Sequence[Inputs]
+
+
+@dataclass
+class Stage:
+    """One thing to judge, such as a forward method. Subclasses know how to try it."""
+
+    answer: Any
+    attempt: Attempt
+    inputs: Sequence[Inputs]
+    slips: Sequence[Slip | OnlyWhen | Explanation] = ()
+    corners: Sequence[Corner] = ()
+    #: What the axes count, and the question to ask about a wrong factor.
+    axes: Mapping[str, str] = field(default_factory=dict)
+    scale_hint: str = ""
+
+    def fill(self, trial: Trial) -> None:
+        """Run the answer on the trial's case, and fill in the results."""
+        raise NotImplementedError
+
+    def predict(self, formula: Callable[..., Any], trial: Trial) -> Results:
+        """The results that a slip would give."""
+        raise NotImplementedError
+
+    def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
+        """Every explanation worth trying, the most specific first."""
+        yield signatures.ALL_ZEROS
+        yield signatures.SIGN
+        yield from self.known(broad=False)
+        yield signatures.TRANSPOSED
+        yield signatures.RESHAPED
+        yield from self.factors(misses)
+        yield from self.known(broad=True)
+
+    def factors(self, misses: list[Miss]) -> Iterator[Explanation]:
+        return signatures.factors(misses, _AXES | dict(self.axes))
+
+    def known(self, broad: bool) -> list[Explanation]:
+        """The exercise's own explanations: the exact ones, or the broad ones."""
+        return [e for e in map(self._explanation, self.slips) if e.broad == broad]
+
+    def focus(self, misses: list[Miss]) -> list[Miss]:
+        """The misses that one finding has to account for."""
+        return misses
+
+    def kind_of(self, explanation: Explanation) -> str | None:
+        return explanation.kind
+
+    def _explanation(self, slip: Slip | OnlyWhen | Explanation) -> Explanation:
+        if isinstance(slip, Explanation):
+            return slip
+        words = slip.kind, slip.says, slip.asks
+        if isinstance(slip, OnlyWhen):
+            test = slip.test
+            return Explanation(*words, lambda m: test(m.case), lambda t: not test(t.case), True)
+        formula = slip.formula
+
+        def matches(trial: Trial, results: Sequence[str]) -> bool:
+            predicted = self.predict(formula, trial)
+            return all(near(trial.got[what], predicted[what]) for what in results)
+
+        return Explanation(
+            *words, lambda m: matches(m.trial, [m.what]), lambda t: matches(t, t.got)
+        )
+
+    def run(self, case: Case) -> Trial:
+        trial = Trial(case)
+        self.attempt.show(**case.values, **case.settings)
+        try:
+            self.fill(trial)
+        except Halt:
+            raise
+        except Mistake as fault:
+            trial.fault = fault
+        return trial
+
+
+def judge(stage: Stage) -> None:
+    """Return if the answer is right. Otherwise raise the Mistake that explains it best."""
+    rng = stage.attempt.rng
+    trials = [stage.run(case) for inputs in stage.inputs for case in inputs.cases(rng)]
+    failed = [trial for trial in trials if trial.failed]
+    # A small constant that guards against overflow shows best where the overflow would be.
+    if all(t.fault is None and all(near(m.got, m.want, 1e-3) for m in t.misses) for t in failed):
+        for corner in stage.corners:
+            for case in (case for inputs in corner.inputs for case in inputs.cases(rng)):
+                if (trial := stage.run(case)).failed:
+                    raise _in_corner(corner, trial)
+    if failed:
+        raise diagnose(stage, trials)
+
+
+def _in_corner(corner: Corner, trial: Trial) -> Mistake:
+    if trial.fault is None:
+        miss = trial.misses[0]
+        return Mistake(corner.kind, _words(corner.says, miss), corner.asks, miss.comparison())
+    if isinstance(trial.fault, Crash) and isinstance(trial.fault.error, ArithmeticError):
+        return Mistake(corner.kind, trial.fault.says, corner.asks, trial.fault.shows)
+    return trial.fault
+
+
+def diagnose(stage: Stage, trials: list[Trial]) -> Mistake:
+    """The finding for trials of which some failed."""
+    faults = [trial for trial in trials if trial.fault]
+    if not faults:
+        return _explain(stage, trials)
+    worst = min(faults, key=_rank)
+    # A missing transpose, or a sum over the wrong axis, only runs where all axes are equal.
+    square = [t for t in trials if len(t.case.sizes) > 1 and len(set(t.case.sizes.values())) == 1]
+    if isinstance(worst.fault, Crash) and any(t.misses and not t.fault for t in square):
+        finding = _explain(stage, [trial for trial in square if not trial.fault])
+        if finding.kind in ("transposed", "wrong-axis"):
+            finding.shows += f"\n\nWhere the axes differ in length it raises an error, at {worst.fault.shows or 'once'}"
+            return finding
+    assert worst.fault is not None
+    for trial in _round_trials(stage, faults):
+        if trial.fault and (trial.fault.kind, trial.fault.asks) == (
+            worst.fault.kind,
+            worst.fault.asks,
+        ):
+            return trial.fault
+    return stage.run(worst.case).fault or worst.fault
+
+
+def _rank(trial: Trial) -> int:
+    kind = trial.fault.kind if trial.fault else None
+    return _FAULTS.index(kind) if kind in _FAULTS else len(_FAULTS)
+
+
+def _explain(stage: Stage, trials: list[Trial]) -> Mistake:
+    misses = stage.focus([miss for trial in trials for miss in trial.misses])
+    passed = [trial for trial in trials if not trial.failed]
+
+    def accounts_for_all(explanation: Explanation) -> bool:
+        return all(_holds(explanation.fits, miss) for miss in misses) and all(
+            _holds(explanation.allows, trial) for trial in passed
+        )
+
+    candidates = list(stage.explanations(misses))
+    found = next(filter(accounts_for_all, candidates), None)
+    if found is None:
+        misshapen = any(miss.differs is None for miss in misses)
+        found = signatures.SHAPE if misshapen else signatures.unexplained(None)
+        misses = [miss for miss in misses if found.fits(miss)]
+    rivals = [
+        rival
+        for rival in candidates
+        if not rival.broad and not all(_holds(rival.fits, miss) for miss in misses)
+    ]
+    miss = _smallest(stage, found, rivals, misses)
+    shown = stage.run(miss.case)  # Once more, so that the report has this case and its prints.
+    miss = next((m for m in shown.misses if m.what == miss.what), miss)
+    hint = stage.scale_hint or "Which factor of the formula is missing, or is there twice?"
+    asks = _words(found.asks, miss).replace("{hint}", hint)
+    return Mistake(stage.kind_of(found), _words(found.says, miss), asks, miss.comparison())
+
+
+def _smallest(
+    stage: Stage, found: Explanation, rivals: list[Explanation], misses: list[Miss]
+) -> Miss:
+    """The first round case that the finding fits, and no explanation that was ruled out."""
+    wrong = {miss.what for miss in misses}
+    ambiguous: list[Miss] = []
+    for trial in _round_trials(stage, [miss.trial for miss in misses]):
+        for miss in [] if trial.fault else trial.misses:
+            if miss.what in wrong and _holds(found.fits, miss):
+                if not any(_holds(rival.fits, miss) for rival in rivals):
+                    return miss
+                ambiguous.append(miss)
+                break
+        if len(ambiguous) > 24:
+            break
+    if ambiguous and found.broad:
+        return ambiguous[0]
+    return ambiguous[-1] if ambiguous else min(misses, key=lambda miss: miss.case.entries)
+
+
+def _round_trials(stage: Stage, failed: list[Trial]) -> Iterator[Trial]:
+    sources = dict.fromkeys(trial.case.source for trial in failed if trial.case.source)
+    cases = heapq.merge(*(source.round_cases() for source in sources), key=lambda c: c.entries)
+    return map(stage.run, itertools.islice(cases, MOST_ROUND_CASES))
+
+
+def _holds(test: Callable[[Any], Any], subject: Miss | Trial) -> bool:
+    """An explanation that can't even be worked out for a case does not fit it."""
+    try:
+        return bool(test(subject))
+    except Halt:
+        raise
+    except (Mistake, ValueError, LookupError, ArithmeticError, TypeError):
+        return False
+
+
+def _words(words: Words, miss: Miss) -> str:
+    return (words(miss) if callable(words) else words).replace("{what}", miss.what)

@@ -1,0 +1,359 @@
+"""Updates: one step of SGD and its variants, and optimisers with a memory."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from minigraph.check.attempt import numbers
+from minigraph.check.cases import Inputs
+from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
+from minigraph.check.exercise import FunctionExercise
+from minigraph.check.trial import require_unchanged
+from minigraph.graph import Array, Node, Variable
+from minigraph.training.optimizers import SGD, Adam, sgd_update
+
+
+def _trainables(arguments: dict[str, Any]) -> dict[str, Variable]:
+    """Take the weights, and then leave only the settings: `w` goes with `w_grad`."""
+    names = [name for name in arguments if f"{name}_grad" in arguments]
+    return {name: Variable(arguments.pop(name), name) for name in names}
+
+
+def _moves(step: Callable[[list[Node]], Any], nodes: dict[str, Any], grads: Any) -> dict[str, Any]:
+    """How far one step moves each value. Clearing a gradient afterwards does no harm."""
+    before = {name: node.value.copy() for name, node in nodes.items()}
+    handed = {name: np.array(grads[name]) for name in nodes}
+    for name, node in nodes.items():
+        node.grad = handed[name]
+    step(list(nodes.values()))
+    for name, grad in handed.items():
+        if grad.any():
+            require_unchanged({f"{name}.grad": np.array(grads[name])}, {f"{name}.grad": grad})
+    return {name: _change(node.value, before[name]) for name, node in nodes.items()}
+
+
+def _change(new: Any, old: Array) -> Array:
+    new = numbers(new, "the new value")
+    return new - old if new.shape == old.shape else new
+
+
+def _one_update(update: Callable[..., Any], **arguments: Any) -> dict[str, Any]:
+    nodes = _trainables(arguments)
+    grads = {name: arguments.pop(f"{name}_grad") for name in nodes}
+    moves = _moves(lambda trainables: update(trainables, *arguments.values()), nodes, grads)
+    return {f"the change in `{name}`": move for name, move in moves.items()}
+
+
+def _several_steps(kind: Callable[..., Any], **arguments: Any) -> dict[str, Any]:
+    """Each row of a `_grad` is the gradient of one step."""
+    nodes = _trainables(arguments)
+    grads = {name: arguments.pop(f"{name}_grad") for name in nodes}
+    optimizer = kind(arguments.pop("learning_rate"), **arguments)
+    seen = {}
+    for step in range(len(grads["w"])):
+        moves = _moves(optimizer.step, nodes, {name: grads[name][step] for name in nodes})
+        seen |= {f"the change in `{name}` at step {step + 1}": x for name, x in moves.items()}
+    return seen
+
+
+def _clipped(clip: Callable[..., Any], max_norm: float, **grads: Array) -> dict[str, Any]:
+    nodes = {name: Variable(np.ones_like(grad)) for name, grad in grads.items()}
+    for name, node in nodes.items():
+        node.grad = grads[name].copy()
+    clip(list(nodes.values()), max_norm)
+    for name, node in nodes.items():
+        require_unchanged({"value": np.ones_like(grads[name])}, {"value": node.value})
+    return {f"`{name}` afterwards": node.grad for name, node in nodes.items()}
+
+
+def _updating(rule: Callable[..., Any], only: slice = slice(None)) -> Callable[..., None]:
+    """An update that sets each value to `rule(value, grad, *settings)`."""
+
+    def update(trainables: list[Node], *settings: float) -> None:
+        for node in trainables[only]:
+            node.value = rule(node.value, node.grad, *settings)
+
+    return update
+
+
+def _clipping(factor: Callable[[float, float, float], float]) -> Callable[..., None]:
+    """A clip that multiplies each gradient by `factor(limit, joint norm, its own norm)`."""
+
+    def clip(trainables: list[Node], limit: float) -> None:
+        norms = [float(np.linalg.norm(node.grad.ravel())) for node in trainables]
+        for node, norm in zip(trainables, norms, strict=True):
+            node.grad = node.grad * factor(limit, float(np.hypot.reduce(norms)), norm)
+
+    return clip
+
+
+def _clip_entries(trainables: list[Node], limit: float) -> None:
+    for node in trainables:
+        node.grad = node.grad.clip(-limit, limit)
+
+
+class _Family:
+    """Momentum, RMSProp and Adam in one, with a switch for each known slip."""
+
+    def __init__(self, learning_rate: float, *, method: str, slip: str = "", **given: float):
+        self.rate, self.method, self.slip, self.t = learning_rate, method, slip, 0
+        self.first = given.get("momentum", given.get("beta1", 0.0 if method == "rmsprop" else 0.9))
+        self.second = given.get("decay", given.get("beta2", 0.9 if method == "rmsprop" else 0.999))
+        self.epsilon = given.get("epsilon", 1e-8)
+        self.memory: dict[Any, tuple[Any, Any]] = {}
+
+    def step(self, trainables: Iterable[Node]) -> None:
+        self.t += self.slip != "t each"
+        for node in trainables:
+            self.t += self.slip == "t each"
+            key = None if self.slip == "shared" else node
+            m, v = (0, 0) if self.slip.startswith("forgets") else self.memory.get(key, (0, 0))
+            plain = self.method == "momentum" and self.slip != "averaged"
+            m = self.first * m + (1 if plain else 1 - self.first) * node.grad
+            v = self.second * v + (1 - self.second) * node.grad**2
+            self.memory[key] = m, v
+            if self.method == "adam":
+                m, v = self._corrected(m, v)
+            if self.slip == "keeps hats":
+                self.memory[key] = m, v
+            node.value = node.value - self.rate * m / self._divisor(v)
+
+    def _corrected(self, m: Array, v: Array) -> tuple[Array, Array]:
+        t = {"t late": self.t + 1, "no power": 1, "forgets all": 1}.get(self.slip, self.t)
+        if self.slip not in ("no hats", "no m hat"):
+            m = m / (1 - self.first**t)
+        if self.slip not in ("no hats", "no v hat"):
+            v = v / (1 - self.second**t)
+        return m, v
+
+    def _divisor(self, v: Array) -> Any:
+        if self.method == "momentum":
+            return 1
+        if self.slip == "root":
+            return np.sqrt(v + self.epsilon)
+        return (v if self.slip == "no root" else np.sqrt(v)) + self.epsilon
+
+
+_FORGETS = (
+    "stale-state",
+    "each step starts afresh, as if it were the first.",
+    "What has to last from one step to the next? Is it stored back, and made only once?",
+)
+_T_QUESTION = "t counts the steps, and is 1 during the first. Where does yours change?"
+_HAT_QUESTION = "m and v both start at 0, so both are too small at first. What makes up for that?"
+_SLIPS = {
+    "forgets": _FORGETS,
+    "shared": (
+        "stale-state",
+        "all trainables share one memory.",
+        "How can each trainable find its own again at the next step?",
+    ),
+    "averaged": (
+        "scale",
+        "the gradient enters the velocity multiplied by 1 − momentum.",
+        "That is another convention. What does the formula of this exercise add?",
+    ),
+    "root": ("formula", "ε is inside the square root.", "What exactly is under the root?"),
+    "no root": ("formula", "the square root is missing.", "v is a square. What undoes that?"),
+    "forgets all": _FORGETS,
+    "t late": ("correction", "t is 2 during the first step.", _T_QUESTION),
+    "t each": ("correction", "t advances once a trainable, not once a step.", _T_QUESTION),
+    "no power": ("correction", "the correction stays that of the first step.", _T_QUESTION),
+    "no hats": ("correction", "there is no bias correction.", _HAT_QUESTION),
+    "no m hat": ("correction", "m is not corrected.", _HAT_QUESTION),
+    "no v hat": ("correction", "v is not corrected.", _HAT_QUESTION),
+    "keeps hats": (
+        "correction",
+        "the corrected m and v are stored, and corrected again at the next step.",
+        "Which pair does the next step build on: with hats, or without?",
+    ),
+}
+
+
+def _optimizer(method: str, name: str, slips: Iterable[str], *settings: Any, **more: Any) -> Any:
+    return FunctionExercise(
+        method,
+        name,
+        formula=partial(_Family, method=method),
+        observe=_several_steps,
+        inputs=[
+            Inputs(w="1", w_grad="3 1", learning_rate=0.1),
+            Inputs(w="2", w_grad="4 2", b="2", b_grad="4 2", learning_rate=0.5),
+            *(
+                Inputs(w="3 2", w_grad="4 3 2", b="2", b_grad="4 2", learning_rate=0.2, **setting)
+                for setting in settings
+            ),
+            Inputs(w="1", w_grad=[[1e-4], [1e-4]], learning_rate=1.0),
+        ],
+        slips=[Slip(*_SLIPS[slip], partial(_Family, method=method, slip=slip)) for slip in slips],
+        corners=[
+            Corner(
+                "unstable",
+                "{what} is wrong where a gradient is 0.",
+                "What keeps 0 from being divided by 0?",
+                [Inputs(w=[1, 2], w_grad=[[0, 1], [0, 0], [1, 0]], learning_rate=0.1)],
+            )
+        ],
+        also_borrowed=[_Family.step, SGD.step, Adam.step],
+        scale_hint="Where does the learning rate come in, and how often?",
+        **more,
+    )
+
+
+def _update_inputs(**settings: float) -> list[Inputs]:
+    return [
+        Inputs(w="n", w_grad="n", learning_rate=0.1, **settings),
+        Inputs(w="3 2", w_grad="3 2", b="2", b_grad="2", c="", c_grad="", learning_rate=0.3, **settings),
+    ]
+
+
+def _decayed(w: Array, grad: Array, rate: float, decay: float) -> Array:
+    return w * (1 - rate * decay) - rate * grad
+
+
+_ASSIGNS = "The step is a change. What is it a change to?"
+_FIRST_ONLY = OnlyWhen(
+    "order",
+    "it is right for one trainable, but not for several.",
+    "Does the loop reach every trainable, and is the update inside it?",
+    lambda case: "b" in case.values,
+)
+
+EXERCISES = [
+    FunctionExercise(
+        "sgd-update",
+        "sgd_update",
+        reference=sgd_update,
+        also_borrowed=[SGD.step],
+        formula=sgd_update,
+        observe=_one_update,
+        inputs=_update_inputs(),
+        scale_hint="Where does the learning rate come in, and how often?",
+        slips=[
+            *(
+                Slip(
+                    "overwrite",
+                    "the step replaces the value.",
+                    _ASSIGNS,
+                    _updating(lambda w, grad, rate, sign=sign: sign * rate * grad),
+                )
+                for sign in (1, -1)
+            ),
+            _FIRST_ONLY,
+        ],
+    ),
+    FunctionExercise(
+        "weight-decay",
+        "decay_update",
+        reference=_updating(_decayed),
+        also_borrowed=[SGD.step],
+        formula=_updating(_decayed),
+        observe=_one_update,
+        inputs=[*_update_inputs(decay=0.5), *_update_inputs(decay=0.2), *_update_inputs(decay=0.0)],
+        slips=[
+            *(
+                Slip(kind, says, asks, _updating(rule))
+                for kind, says, asks, rule in [
+                    (
+                        "sign",
+                        "the decay pushes the weights away from 0.",
+                        "With no gradient, which way should a positive weight move?",
+                        lambda w, grad, rate, decay: _decayed(w, grad, rate, -decay),
+                    ),
+                    (
+                        "scale",
+                        "the decay is not multiplied by the learning rate.",
+                        "The decay is part of the gradient. What multiplies the whole gradient?",
+                        lambda w, grad, rate, decay: _decayed(w, grad, rate, decay / rate),
+                    ),
+                    (
+                        "scale",
+                        "the decay is twice as strong as it should be.",
+                        "The penalty has a ½ in front. What is left once you differentiate?",
+                        lambda w, grad, rate, decay: _decayed(w, grad, rate, 2 * decay),
+                    ),
+                    (
+                        "formula",
+                        "there is no decay: this is plain SGD.",
+                        "With no gradient, what should happen to a weight?",
+                        lambda w, grad, rate, decay: w - rate * grad,
+                    ),
+                    (
+                        "formula",
+                        "the decay acts on the weight after its step, not before.",
+                        "Which value of w does the formula use?",
+                        lambda w, grad, rate, decay: (w - rate * grad) * (1 - rate * decay),
+                    ),
+                ]
+            ),
+            _FIRST_ONLY,
+        ],
+    ),
+    FunctionExercise(
+        "clip-gradients",
+        "clip_gradients",
+        formula=_clipping(lambda limit, joint, own: limit / max(joint, limit)),
+        observe=_clipped,
+        inputs=[
+            Inputs(w_grad=[3, -4], max_norm=2.0),
+            Inputs(w_grad=[3], b_grad=[-4], max_norm=4.5),
+            Inputs(w_grad=[3], b_grad=[-4], max_norm=5.5),
+            Inputs(w_grad=[0.3], b_grad=[-0.4], max_norm=0.4),
+            Inputs(w_grad="3 2", b_grad="2", c_grad="", max_norm=1.5),
+            Inputs(w_grad="3 2", b_grad="2", max_norm=100.0),
+        ],
+        slips=[
+            Slip(
+                "formula",
+                "each gradient is clipped by its own norm.",
+                "That turns the step. Which one length decides the factor for all?",
+                _clipping(lambda limit, joint, own: limit / max(own, limit)),
+            ),
+            Slip(
+                "formula",
+                "gradients that are short enough are stretched.",
+                "What should happen when the norm is already below the limit?",
+                _clipping(lambda limit, joint, own: limit / joint),
+            ),
+            Slip(
+                "formula",
+                "each entry is cut off by itself.",
+                "That turns the step. Which one factor shortens all entries alike?",
+                _clip_entries,
+            ),
+            Slip(
+                "not-written",
+                "the gradients are left as they were.",
+                "Is the shorter gradient stored back on the node?",
+                _clipping(lambda limit, joint, own: 1),
+            ),
+        ],
+        corners=[
+            Corner(
+                "unstable",
+                "{what} is wrong where all gradients are 0.",
+                "Do you divide by the norm before you know that you have to?",
+                [Inputs(w_grad=[0, 0], max_norm=1.0)],
+            )
+        ],
+    ),
+    _optimizer(
+        "momentum",
+        "Momentum",
+        ["forgets", "shared", "averaged"],
+        {"momentum": 0.6},
+        reference=partial(SGD, momentum=0.9),
+    ),
+    _optimizer(
+        "rmsprop", "RMSProp", ["forgets", "shared", "root", "no root"], {"decay": 0.6, "epsilon": 0.3}
+    ),
+    _optimizer(
+        "adam",
+        "Adam",
+        [slip for slip in _SLIPS if slip != "averaged"],
+        {"beta1": 0.6, "beta2": 0.8, "epsilon": 0.3},
+        reference=Adam,
+    ),
+]

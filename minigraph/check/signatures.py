@@ -1,0 +1,145 @@
+"""Explanations of wrong numbers that hold for any exercise. They never look at source code."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from minigraph.check.layout import number
+from minigraph.check.trial import Miss, Trial, near
+from minigraph.graph import Array
+
+Words = str | Callable[[Miss], str]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A finding, which is made only if it `fits` every miss and `allows` every success.
+
+    In `says`, {what} stands for the result that is wrong.
+    """
+
+    kind: str | None
+    says: Words
+    asks: Words
+    fits: Callable[[Miss], bool]
+    allows: Callable[[Trial], bool] = lambda trial: True
+    #: A broad explanation fits many small cases by chance, so it is not a rival to others.
+    broad: bool = False
+
+
+def axis_sets(ndim: int) -> Iterator[tuple[int, ...]]:
+    """Every choice of one or more axes."""
+    for count in range(1, ndim + 1):
+        yield from itertools.combinations(range(ndim), count)
+
+
+def is_sum_of(parts: Array, got: Array) -> bool:
+    """Whether `got` is `parts`, summed over some of its axes."""
+    sums = (parts.sum(axis=axes) for axes in axis_sets(parts.ndim))
+    return any(near(got.squeeze(), total.squeeze()) for total in sums)
+
+
+def _shapes(miss: Miss) -> str:
+    return f"shape {miss.got.shape}, not {miss.want.shape}"
+
+
+ALL_ZEROS = Explanation(
+    "not-written",
+    "{what} is all zeros.",
+    "Is a placeholder still there, or an array that was made but never filled?",
+    lambda miss: not miss.got.any() and miss.want.any(),
+    allows=lambda trial: not all(want.any() for want in trial.want.values()),
+)
+SIGN = Explanation(
+    "sign",
+    "{what} has the right size but the wrong sign.",
+    "Which way should it point in this case? Look at each minus, and the order of each difference.",
+    lambda miss: near(-miss.got, miss.want),
+)
+TRANSPOSED = Explanation(
+    "transposed",
+    "{what} has the right numbers, transposed.",
+    "Which axis should come first? Write the shape beside each factor.",
+    lambda miss: (
+        miss.want.ndim > 1
+        and (
+            near(miss.got.T, miss.want)
+            or (miss.differs is not None and near(miss.got.ravel(), miss.want.T.ravel()))
+        )
+    ),
+)
+RESHAPED = Explanation(
+    "shape",
+    lambda miss: f"{{what}} has the right numbers, but {_shapes(miss)}.",
+    "Where does an axis get lost, or added?",
+    lambda miss: miss.differs is None and near(miss.got.ravel(), miss.want.ravel()),
+)
+SHAPE = Explanation(
+    "shape",
+    lambda miss: f"{{what}} has {_shapes(miss)}.",
+    "Follow the shapes through your code for this case. Where do they part from the formula's?",
+    lambda miss: miss.differs is None,
+    broad=True,
+)
+
+
+def unexplained(kind: str | None) -> Explanation:
+    return Explanation(
+        kind,
+        "{what} is not right for this case.",
+        "Work the case by hand, one step at a time. Where does your code part from it?",
+        lambda miss: True,
+        broad=True,
+    )
+
+
+def _times(factor: float) -> str:
+    size = abs(factor)
+    amount = (
+        f"{number(size)} times too large" if size > 1 else f"{number(1 / size)} times too small"
+    )
+    return f"exactly {amount}" + (", with the wrong sign" if factor < 0 else "")
+
+
+def _factor(meaning: str, size: Callable[[Miss], float], power: int, sign: int) -> Explanation:
+    def asks(miss: Miss) -> str:
+        known = f"{number(size(miss))} is {meaning} here. " if meaning else ""
+        return known + "{hint}"
+
+    return Explanation(
+        "scale" if sign > 0 else "sign",
+        lambda miss: f"{{what}} is {_times(miss.factor)}.",
+        asks,
+        lambda miss: math.isclose(miss.factor, sign * size(miss) ** power, rel_tol=1e-4),
+    )
+
+
+def factors(misses: Sequence[Miss], axes: Mapping[str, str]) -> Iterator[Explanation]:
+    """The result is a multiple of the right one: by a constant, or by one of the dimensions."""
+    seen = abs(misses[0].factor)
+    named = dict.fromkeys(axis for miss in misses for axis in miss.case.sizes)
+    sizes: list[tuple[str, Callable[[Miss], float]]] = [
+        ("", lambda miss: 2),
+        *((f"the number of {axes.get(axis, axis)}", _length_of(axis)) for axis in named),
+        ("the number of elements", lambda miss: math.prod(miss.case.sizes.values())),
+    ]
+    for (meaning, size), power, sign in itertools.product(sizes, (1, -1), (1, -1)):
+        yield _factor(meaning, size, power, sign)
+    # Any one number is a multiple of any other, so a factor has to show on several.
+    if len(misses) > 1 or misses[0].want.size > 1:
+        yield from (_factor("", lambda miss: seen, 1, sign) for sign in (1, -1))
+    if any(len(np.unique(miss.want)) > 1 for miss in misses):
+        yield Explanation(
+            "scale",
+            lambda miss: f"{{what}} is {_times(miss.factor)}.",
+            "The factor changes from case to case. {hint}",
+            lambda miss: miss.factor > 0,
+            broad=True,
+        )
+
+
+def _length_of(axis: str) -> Callable[[Miss], float]:
+    return lambda miss: miss.case.sizes.get(axis, math.nan)
