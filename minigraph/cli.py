@@ -73,3 +73,53 @@ def build(clone: Path) -> None:
 @main.group("class")
 def classroom() -> None:
     """Teach the course with nbgrader."""
+
+
+allow_unconfined = click.option(
+    "--allow-unconfined", is_flag=True, help="Go on even if students' code can't be confined."
+)
+
+
+@classroom.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--from", "clone", metavar="CLONE", type=FOLDER, help="Where the solutions are.")
+@allow_unconfined
+def init(folder: Path, clone: Path | None, allow_unconfined: bool) -> None:
+    """Make a course in DIR, or add new lessons to it."""
+    from minigraph.classroom import commands
+
+    commands.init(folder, clone, allow_unconfined)
+
+
+@classroom.command()
+@click.argument("lesson")
+@click.option("--student", metavar="ID", default="*", help="Grade this student alone.")
+@click.option("--force", is_flag=True, help="Grade unchanged submissions again too.")
+@click.option("--workers", type=click.IntRange(1), help="How many at once.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run them on this Dask cluster.")
+@allow_unconfined
+def grade(**options: Any) -> None:
+    """Grade a lesson's new and changed submissions."""
+    from minigraph.classroom import commands
+
+    commands.grade(**options)
+
+
+@classroom.command()
+@click.argument("lesson")
+def report(lesson: str) -> None:
+    """Write a lesson's marks and common mistakes to reports/."""
+    from minigraph.classroom import commands
+
+    commands.report(lesson)
+
+
+@classroom.command()
+@click.argument("lesson", default="06")
+@click.option("--students", "size", type=click.IntRange(1), default=40, show_default=True)
+@click.option("--remove", is_flag=True, help="Remove the generated submissions and their marks.")
+def demo(lesson: str, size: int, remove: bool) -> None:
+    """Generate submissions of a lesson, to try grading on."""
+    from minigraph.classroom import commands
+
+    commands.demonstrate(lesson, size, remove)

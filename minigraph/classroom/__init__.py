@@ -1,0 +1,1 @@
+"""Teaching the course with nbgrader. docs/grading.md follows a submission through it."""

@@ -1,0 +1,76 @@
+"""What the `minigraph class` commands do and say. All but `init` work in the current folder."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+from nbgrader.converters import Autograde
+from tqdm import tqdm
+from traitlets.config import Config
+
+from minigraph.classroom import demo
+from minigraph.classroom.course import find_lesson, open_course
+from minigraph.classroom.folders import matching
+from minigraph.classroom.founding import found_course
+from minigraph.classroom.pipeline import grade_all
+
+
+def init(folder: Path, clone: Path | None, allow_unconfined: bool) -> None:
+    added = found_course(folder.resolve(), clone, allow_unconfined)
+    click.echo(f"The course in {folder} is ready. Lessons added: {len(added)}.")
+    click.echo("To see grading at work, run `minigraph class demo` there.")
+
+
+def grade(lesson: str, student: str, force: bool, **settings: Any) -> None:
+    """`settings` are those of `Grading`. One that is not given stays as the course has it."""
+    app = open_course(Path.cwd())
+    app.update_config(Config({"Grading": {key: value for key, value in settings.items() if value}}))
+    course = app.coursedir
+    name = course.assignment_id = find_lesson(course, lesson)
+    course.student_id = student
+    counts: Counter[str] = Counter()
+    failures = []
+    total = len(matching(course, course.submitted_directory))
+    results = grade_all(Autograde(course, parent=app, force=force))
+    for _, who, record in tqdm(results, name, total, unit=" submissions", disable=not total):
+        counts[
+            "up to date" if record is None else "not graded" if record.problem else "graded"
+        ] += 1
+        if record and record.problem:
+            failures.append(_printable(f"  {who}: {record.problem}"))
+        for note in record.notes if record else []:
+            tqdm.write(_printable(f"{who}: {note}"))
+    kinds = "graded", "up to date", "not graded"
+    click.echo(f"{name}: {', '.join(f'{counts[kind]} {kind}' for kind in kinds)}.")
+    if failures:
+        click.echo("\n".join(["Not graded:", *failures]))
+        raise SystemExit(1)
+
+
+def report(lesson: str) -> None:
+    from minigraph.classroom.report import write_report  # loads the checker, as no other need
+
+    course = open_course(Path.cwd()).coursedir
+    common, page, sheet = write_report(course, find_lesson(course, lesson))
+    click.echo("\n".join([*common[:5], f"Report: {page}", f"Marks:  {sheet}"]))
+
+
+def demonstrate(lesson: str, size: int, remove: bool) -> None:
+    course = open_course(Path.cwd()).coursedir
+    name = find_lesson(course, lesson)
+    if remove:
+        click.echo(f"Removed {demo.remove_class(course, name)} generated submissions of {name}.")
+        return
+    demo.generate_class(course, name, size)
+    click.echo(
+        f"Generated {size} submissions of {name}, as {demo.PREFIX}001 and so on. Next:\n"
+        f"  minigraph class grade {name}\n"
+        f"  minigraph class report {name}\n"
+        f"  minigraph class demo {name} --remove"
+    )
+
+
+def _printable(text: str) -> str:
+    """File names come from students, and could hold a terminal's control codes."""
+    return "".join(character if character.isprintable() else "?" for character in text)
