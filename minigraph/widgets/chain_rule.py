@@ -39,7 +39,7 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
     """
     loss, rows = trace.order[-1], []
     for i, (source, share) in enumerate(zip(node.inputs, trace.shares[node], strict=True)):
-        head = f"to {source.name}" if len(source.outputs) > 1 else slope(loss, source)
+        head = slope(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
         plain = f"backward({slope(loss, node)})", ["backward(", written(trace.grads[node]), ")"]
         symbols, numbers, result = _formula(trace, node, i) or (*plain, share)
         if result.shape != share.shape or not _close(result, share):
@@ -88,7 +88,7 @@ def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
         numbers = _joined([written(grad), written(local)], "×")
         return f"{upstream} × {slope(node, source)}", numbers, grad * local
     elif shape != grad.shape and _stretches(shape, grad.shape):
-        summed = ["the sum of", written(grad), "over the copies"]
+        summed = [written(grad), "", f"summed to {shape}"]
         return f"unbroadcast({upstream})", summed, unbroadcast(grad, shape)
     return None
 

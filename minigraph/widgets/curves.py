@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from minigraph.training.history import History
 from minigraph.widgets.frame import BLUE, GREEN, ORANGE
@@ -55,7 +55,7 @@ def plot_history(history: History) -> Plot:
     if not history.get("loss"):
         raise ValueError("This history holds no epoch yet, so there is nothing to plot.")
     scores = [score for score in ("loss", "accuracy") if score in history]
-    plot = Plot(f"The {' and the '.join(scores)} of a training run, by epoch.", height=336)
+    plot = Plot(f"The {' and the '.join(scores)} of a training run, by epoch.")
     epochs = range(1, max(map(len, history.values())) + 1)
     panels = plot.row(*((score.capitalize(), "epoch", score) for score in scores))
     for score, axes in zip(scores, panels, strict=True):
@@ -69,11 +69,10 @@ def plot_history(history: History) -> Plot:
             axes.relim()
             axes.autoscale_view()
         if score == "accuracy":
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
         margin = max(0.5, len(epochs) / 50)
         axes.set_xlim(1 - margin, len(epochs) + margin)
-        shown = [line for key, line in curves.lines.items() if key in history]
         if best := history.best_epoch:
-            shown.append(axes.axvline(best, color=GREEN, ls=":", label=f"best epoch: {best}"))
-    plot.key(*shown)
+            axes.axvline(best, color=GREEN, ls=":", label=f"best epoch: {best}")
+    plot.key(*(line for line in panels[0].lines if len(line.get_xydata())))
     return plot

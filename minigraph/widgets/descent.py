@@ -63,16 +63,16 @@ class _Bowl:
                 path.append(finite(np.array([node.value.item() for node in nodes]), "The update"))
         return np.array(path), outcome.problem
 
-    def draw(self, axes: Axes, label: str) -> Line2D:
+    def draw(self, plot: Plot, axes: Axes, label: str) -> Line2D:
         """Contours across the axes, and a star at the bottom."""
         xs, ys = np.linspace(*axes.get_xlim(), 90), np.linspace(*axes.get_ylim(), 90)
         heights = np.sqrt(self.loss(np.dstack(np.meshgrid(xs, ys))) - self.least)
         levels = np.linspace(0, heights.max(), 13)
         axes.contourf(xs, ys, heights, levels, cmap="Blues", vmax=3 * heights.max())
         axes.contour(xs, ys, heights, levels, colors="#9db4c9", linewidths=0.5)
-        return axes.plot(*self.bottom, "*", color=INK, mec="white", ms=14, label=label, zorder=1.9)[
-            0
-        ]
+        star = plot.line(axes, "*", color=INK, mec="white", ms=14, label=label, zorder=4)
+        star.set_data(*self.bottom[:, None])
+        return star
 
 
 def _diverges(losses: Array) -> bool:
@@ -89,15 +89,15 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
     best, squares, *_ = np.linalg.lstsq(columns, y)
     bowl = _Bowl(2 * columns.T @ columns / len(x), best, squares[0] / len(x))
 
-    plot = Plot("A path down the loss of a line fit, the line, and the loss by step.", height=336)
+    plot = Plot("A path down the loss of a line fit, the line, and the loss by step.")
     surface, fit, progress = plot.row(
         ("The loss, from above", "slope w", "intercept b"),
         ("The line", "x", "y"),
-        ("The loss, step by step", "step", "mean squared error"),
+        ("The loss, by step", "step", "mean squared error"),
         shares=(1.45, 1, 1),
     )
     surface.set(xlim=(-2.5, 5.5), ylim=(-3.5, 4.5))
-    star = bowl.draw(surface, "least squares")
+    star = bowl.draw(plot, surface, "least squares")
     ends = np.array([-0.6, 2.6])
     fit.plot(x, y, ".", color=GREY)
     (ideal,) = fit.plot(ends, best[0] * ends + best[1], "--", color=INK, lw=1.2)
@@ -122,21 +122,26 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
         line.set_data(ends, path[-1, 0] * ends + path[-1, 1])
         curve.set_data(range(len(path)), losses)
         banner.set_visible(_diverges(losses))
-        went = f"went from {number(losses[0])} to {number(losses[-1])} in {len(path) - 1} steps"
+        went = f"The loss went from {number(losses[0])} to {number(losses[-1])}"
+        headline, detail = f"{went} in {len(path) - 1} steps.", ""
         if _diverges(losses):
             too_long = rate * np.linalg.eigvalsh(bowl.curvature)[-1] > 2
             why = (
                 "Each step overshoots by more than the last."
                 if too_long
-                else "Are the steps uphill?"
+                else "Do the steps go uphill?"
             )
-            return Caption("Diverging.", f"The loss {went}. {why}", problem=problem)
-        return Caption(
-            f"The loss {went}.",
-            f"Now w = {number(path[-1, 0])} and b = {number(path[-1, 1])}. Least squares has "
-            f"w = {number(best[0])}, b = {number(best[1])} and a loss of {number(bowl.least)}.",
-            problem=problem,
-        )
+            headline, detail = "Diverging.", f"{headline} {why}"
+        table = [
+            [
+                name,
+                f"w = {number(end[0])}",
+                f"b = {number(end[1])}",
+                f"loss {number(bowl.loss(end))}",
+            ]
+            for name, end in (("descent", path[-1]), ("least squares", best))
+        ]
+        return Caption(headline, detail, table, problem)
 
     return show.explore(plot, _LINE_CONTROLS, redraw)
 
@@ -149,14 +154,16 @@ def race(optimizers: Mapping[str, Callable[[float], Any]]) -> Any:
     valley, start = _Bowl(np.diag([0.05, 5.0]), np.zeros(2)), (-9.0, 1.5)
     names = [short(str(name)) for name in optimizers]
 
-    plot = Plot("The paths of optimisers down a narrow valley, and their losses by step.")
+    columns = min(len(names) + 1, 110 // (max(10, *map(len, names)) + 8))
+    height = 336 + 20 * (len(names) // columns)  # The legend grows by rows.
+    plot = Plot("The paths of optimisers down a narrow valley, and their losses.", height)
     surface, progress = plot.row(
-        ("A valley 100 times as curved across as along", "along the valley", "across the valley"),
-        ("The loss, step by step", "step", "loss"),
+        ("A narrow valley, from above", "along the valley", "across the valley"),
+        ("The loss, by step", "step", "loss"),
         shares=(1.7, 1),
     )
     surface.set(xlim=(-10, 4), ylim=(-2.2, 2.2))
-    star = valley.draw(surface, "the bottom")
+    star = valley.draw(plot, surface, "the bottom")
     logarithmic(progress.yaxis)
     progress.set(xlim=(0, RACE_STEPS), ylim=(1e-8, 100))
     runners = [
@@ -169,7 +176,7 @@ def race(optimizers: Mapping[str, Callable[[float], Any]]) -> Any:
     ]
     for name, (_, _, curve) in zip(names, runners, strict=True):
         curve.set_label(name)
-    plot.key(*(curve for _, _, curve in runners), star)
+    plot.key(*(curve for _, _, curve in runners), star, columns=columns)
 
     @lru_cache(maxsize=1)
     def run_all(rate: float) -> list[tuple[Array, str]]:

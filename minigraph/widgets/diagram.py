@@ -80,8 +80,12 @@ class Diagram:
         self._across = across
         labelled = any(wire.value for scene in scenes for wire in scene.wires)
         graph = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR" if across else "TB")
-        graph.graph_attr.update(nodesep=0.16 if labelled else 0.3, ranksep=0.2 if labelled else 0.5)
-        graph.node_attr.update(ordering="in", shape="box", fixedsize=True, label="")
+        graph.graph_attr.update(
+            nodesep=0.16 if labelled else 0.3, ranksep=0.25 if labelled else 0.5
+        )
+        graph.node_attr.update(shape="box", fixedsize=True, label="")
+        if len(scenes[0].wires) <= len(scenes[0].boxes) - (not labelled):
+            graph.node_attr.update(ordering="in")  # Without a fork, this order costs no crossing.
         graph.edge_attr.update(arrowhead="none")
         ids = {key: f"box{i}" for i, key in enumerate(scenes[0].boxes)}
         for key, name in ids.items():
@@ -145,7 +149,7 @@ class Diagram:
             self._draw_wire(svg, i, wire)
         for i, box in enumerate(scene.boxes.values()):
             self._draw_box(svg, i, box)
-        width = min(round(self._width), WIDTH)
+        width = min(round(self._width * (1.25 if self._across else 1)), WIDTH)
         return Picture(tostring(svg, encoding="utf-8"), "svg+xml", width, description)
 
     def _draw_wire(self, svg: Element, i: int, wire: Wire) -> None:

@@ -96,7 +96,7 @@ def fit_playground(**engine: Any) -> Any:
 class _Playground:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        plot = self.plot = Plot("A network's fit of a parabola, and its loss by epoch.", height=336)
+        plot = self.plot = Plot("A network's fit of a parabola, and its loss by epoch.")
         left, right = plot.row(("The fit", "x", "y"), ("Loss", "epoch", "mean squared error"))
         self.fit, self.curves = _Fit(plot, left), LiveLoss(plot, right, first_span=500)
         plot.key(*self.fit.handles, *self.curves.lines.values())

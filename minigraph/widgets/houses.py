@@ -78,7 +78,7 @@ class _Houses:
         line = np.linalg.lstsq(np.column_stack([x, np.ones(len(x))]), y)[0]
         self.line_loss = float(np.mean((x_val @ line[:-1] + line[-1] - y_val) ** 2))
 
-        plot = self.plot = Plot("Loss by epoch, and predictions against the truth.", height=336)
+        plot = self.plot = Plot("Loss by epoch, and predictions against the truth.")
         progress, scatter = plot.row(
             ("Loss", "epoch", "mean squared error"),
             ("Validation rows", "true value", "prediction"),

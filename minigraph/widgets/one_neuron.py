@@ -36,7 +36,7 @@ def neuron(nodes: Mapping[str, type[Node]] | None = None) -> Any:
     x = x.clip(-2.8, 2.8)
     classes = [(y[:, 0] == 0, "o", BLUE, "target 0"), (y[:, 0] == 1, "^", ORANGE, "target 1")]
 
-    plot = Plot("Two classes of points, a neuron's output for each, and its loss.", height=336)
+    plot = Plot("Two classes of points, a neuron's output for each, and its loss.")
     plane, fit, meter = plot.row(
         ("Where it draws the line", "input x₁", "input x₂"),
         ("What it answers", "z = w₁x₁ + w₂x₂ + b", "output σ(z)"),

@@ -6,6 +6,7 @@ kernel's event loop, where it runs between cells and never beside one.
 
 import asyncio
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -60,6 +61,9 @@ class Panel(ui.VBox):
     @contextmanager
     def interruptible(self) -> Iterator[None]:
         """Between cells a kernel ignores its stop button, so an endless loop would hold it."""
+        if threading.current_thread() is not threading.main_thread():  # A subshell's console.
+            yield
+            return
         before = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             yield

@@ -43,6 +43,7 @@ _STYLE = {
     "grid.color": FAINT,
     "grid.linewidth": 0.5,
     "legend.frameon": False,
+    "legend.columnspacing": 1.5,
     "lines.linewidth": 1.8,
 }
 
@@ -61,7 +62,7 @@ class Plot(Figure):
     Margins are fixed, because working them out takes longer than drawing.
     """
 
-    def __init__(self, description: str, height: int = 350) -> None:
+    def __init__(self, description: str, height: int = 336) -> None:
         super().__init__(figsize=(WIDTH / 100, height / 100), dpi=100 * SHARPNESS)
         self.description, self.height = description, height
         self._agg = FigureCanvasAgg(self)
@@ -80,12 +81,12 @@ class Plot(Figure):
         self, *labels: tuple[str, str, str], shares: Sequence[float] = (), top: int = 0
     ) -> list[Axes]:
         """Axes side by side, one for each (title, x label, y label), in a band 300 pixels high."""
-        margin = 68
+        margin = 78
         weights = np.array(shares or [1] * len(labels))
-        widths = (WIDTH - 20 - margin * len(labels)) * weights / weights.sum()
+        widths = (WIDTH - 12 - margin * len(labels)) * weights / weights.sum()
         made = []
         for (title, x, y), right, width in zip(
-            labels, np.cumsum(widths + margin), widths, strict=True
+            labels, np.cumsum(widths + margin) - 8, widths, strict=True
         ):
             axes = self.place(right - width, top + 34, width, 224, title)
             axes.set(xlabel=x, ylabel=y)
@@ -93,12 +94,10 @@ class Plot(Figure):
             made.append(axes)
         return made
 
-    def key(self, *handles: Any) -> None:
+    def key(self, *handles: Any, columns: int = 0) -> None:
         """The legend, along the bottom, where it can cover nothing."""
         labels = [handle.get_label() for handle in handles]
-        fitting = max(1, 112 // (max(map(len, labels)) + 8))
-        columns = len(labels) if len("".join(labels)) + 8 * len(labels) <= 120 else fitting
-        self.legend(handles, labels, loc="lower center", ncols=columns, columnspacing=1.5)
+        self.legend(handles, labels, loc="lower center", ncols=columns or len(labels))
 
     def moving(self, artist: A) -> A:
         """Mark an artist as one that changes from picture to picture."""

@@ -22,7 +22,7 @@ _FLOOR = 2e-14
 @styled()
 def step_size(central_difference: Callable[..., Any] = numeric.central_difference) -> Any:
     """Secants on sin x, and their error against h. Pass your own `f(function, x, h)`."""
-    plot = Plot("Secants on a sine curve, and the error of their slopes against h.", height=336)
+    plot = Plot("Secants on a sine curve, and the error of their slopes against h.")
     near, errors = plot.row(
         ("The secants", "x", "sin x"), ("How far their slopes are off", "step h", "error")
     )

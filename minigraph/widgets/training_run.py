@@ -38,19 +38,20 @@ class Run:
     def advance(self, seconds: float = float("inf")) -> bool:
         """Train until there is news or the time is up, and return whether there is news."""
         deadline = time.perf_counter() + seconds
+        self.over = True  # Also if the batch is interrupted.
         with guarded() as outcome:
             for news in self._batches:
                 if news or time.perf_counter() > deadline:
+                    self.over = False
                     return news
-        self.over, self.problem = True, self.problem or outcome.problem
+        self.problem = self.problem or outcome.problem
         return False
 
     def frame(self) -> Frame:
         plot = self._experiment.plot
-        if not self._has_begun:
-            return Frame(plot.picture(bare=True), Caption(problem=self.problem))
-        caption = self._experiment.draw()
-        ending = " Finished." if self.over and not self.problem else ""
-        return Frame(
-            plot.picture(), Caption(caption.headline, caption.detail + ending, problem=self.problem)
-        )
+        with guarded() as outcome:
+            if self._has_begun:
+                words = self._experiment.draw()
+                detail = words.detail + (" Finished." if self.over and not self.problem else "")
+                return Frame(plot.picture(), Caption(words.headline, detail, (), self.problem))
+        return Frame(plot.picture(bare=True), Caption(problem=self.problem or outcome.problem))

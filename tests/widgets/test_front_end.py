@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+from tests.widgets.examples import execute_all
+
+
+def test_without_a_front_end_each_widget_is_one_plain_figure():
+    for name, cell in execute_all(timeout=120).items():
+        (output,) = cell.outputs
+        assert {"image/png", "image/svg+xml"} & set(output.data), name
+        assert not any("widget" in kind for kind in output.data), name
+
+
+def test_nothing_heavy_loads_before_it_is_needed():
+    script = """
+import sys
+from minigraph import widgets
+
+def loaded():
+    heavy = ("ipywidgets", "matplotlib", "matplotlib.pyplot", "pygraphviz")
+    print([name for name in heavy if name in sys.modules])
+
+loaded()
+widgets.neuron()
+loaded()
+
+from IPython import InteractiveShell
+shell = InteractiveShell.instance()
+print("image/png" in shell.display_formatter.format(widgets.step_size())[0])
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout.splitlines() == ["[]", "['matplotlib']", "True"], result.stderr
