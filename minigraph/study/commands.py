@@ -43,7 +43,11 @@ def progress(folder: Path | None) -> None:
 
 def reset(lesson: str, folder: Path | None) -> None:
     """Put a fresh copy of a lesson in the place of the learner's, which is kept beside it."""
-    name, folder = _lesson_named(lesson), _existing(folder)
+    name = _lesson_named(lesson)
+    if name is None:
+        lessons = ", ".join(catalogue.names())
+        raise click.ClickException(f"There is no lesson {lesson!r}. The lessons are {lessons}.")
+    folder = _existing(folder)
     notebook = Path(name, f"{name}.ipynb")
     blank = (catalogue.exercises_folder() / notebook).read_bytes()
     with lock(folder):
@@ -62,18 +66,24 @@ def solution(exercise: str) -> None:
             "This install holds no solutions. They come with a clone of minigraph: in one, run "
             "`python run.py solution EXERCISE`. In a class, ask your instructor."
         )
-    answers = {
-        cell["id"]: cell["source"]
-        for name in catalogue.names()
-        for cell in catalogue.cells(clone / "solutions", name)
-        if cell["metadata"].get("nbgrader", {}).get("solution")
-    }
+    by_lesson = {name: _answers(clone / "solutions", name) for name in catalogue.names()}
+    answers = {id: text for lesson in by_lesson.values() for id, text in lesson.items()}
     id = exercise.lower().removesuffix("-test").replace("_", "-")
-    if id not in answers:
+    if id in answers:
+        click.echo(re.sub(r"(?m)^.*\b(BEGIN|END) SOLUTION\b.*\n?", "", answers[id]).strip())
+    elif name := _lesson_named(exercise):
+        click.echo(f"Name one of these from {name}: {', '.join(by_lesson[name])}")
+    else:
         near = " or ".join(difflib.get_close_matches(id, answers, cutoff=0.5))
-        advice = f"Did you mean {near}?" if near else "Use the name that its check(...) gives."
+        advice = f"Did you mean {near}?" if near else "Give a lesson's number to list its names."
         raise click.ClickException(f"There is no exercise called {exercise!r}. {advice}")
-    click.echo(re.sub(r"(?m)^.*\b(BEGIN|END) SOLUTION\b.*\n?", "", answers[id]).strip())
+
+
+def _answers(solutions: Path, name: str) -> dict[str, str]:
+    cells = catalogue.cells(solutions, name)
+    return {
+        c["id"]: c["source"] for c in cells if c["metadata"].get("nbgrader", {}).get("solution")
+    }
 
 
 def _lay_out(name: str, folder: Path) -> bool:
@@ -106,11 +116,10 @@ def _existing(folder: Path | None) -> Path:
     return found
 
 
-def _lesson_named(wish: str) -> str:
+def _lesson_named(wish: str) -> str | None:
     """`06-backward`, from that, `06`, `6`, `backward`, or the path of its folder or notebook."""
     for name in catalogue.names():
         number, _, topic = name.partition("-")
         if Path(wish).stem.lower() in (name, number, number.lstrip("0"), topic):
             return name
-    lessons = ", ".join(catalogue.names())
-    raise click.ClickException(f"There is no lesson {wish!r}. The lessons are {lessons}.")
+    return None

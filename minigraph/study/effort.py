@@ -1,34 +1,25 @@
-"""Measure work in lines of Python run, which unlike time is the same on every machine."""
+"""The checker's watchdog, for code whose imports and library calls should not count against it."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-
-class TooMuchWork(BaseException):
-    """Not an Exception, so that the measured code can't catch it by accident."""
+from minigraph.check.watchdog import Limits, Watchdog
 
 
-@contextmanager
-def line_limit(most: int, counts: Callable[[str], bool]) -> Iterator[None]:
-    """Stop the block once it has run `most` lines in the modules whose names `counts` accepts."""
-    lines = 0
+class Meter(Watchdog):
+    """Counts lines only in the modules whose names start with one of `counted`."""
 
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        nonlocal lines
-        lines += event == "line"
-        if lines > most:
-            raise TooMuchWork
-        return on_line
+    def __init__(self, limits: Limits, counted: tuple[str, ...]) -> None:
+        super().__init__(limits, forbidden=())
+        self.counted = counted
 
-    def on_call(frame: FrameType, *_: Any) -> Any:
-        return on_line if counts(frame.f_globals.get("__name__", "")) else None
+    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        module = str(frame.f_globals.get("__name__"))
+        if not module.startswith(self.counted):
+            return None
+        # `while True: pass` never starts a new line, so an import is watched at every instruction.
+        frame.f_trace_opcodes = frame.f_code.co_name == "<module>"
+        return self._on_line
 
-    previous = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(previous)
+    def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        return super()._on_line(frame, "line" if event == "opcode" else event, arg)

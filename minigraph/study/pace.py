@@ -1,7 +1,6 @@
 """Whether a right answer is fit to train with: try it once, at the sizes that training uses."""
 
 import io
-import time
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -9,40 +8,28 @@ from typing import Any
 
 import numpy as np
 
+from minigraph.check.watchdog import Limits, Stopped
 from minigraph.graph import Array, Node, Variable, edges_of, forward_and_backward, topological_sort
 from minigraph.nodes import Linear, Sum
-from minigraph.study.effort import TooMuchWork, line_limit
+from minigraph.study.effort import Meter
 
 #: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
-#: elements takes many thousands.
-_MOST_LINES = 2000
-#: For loops that run in C, and so count no lines. The reference takes a hundredth of this.
-_MOST_SECONDS = 1.0
+#: elements takes many thousands. The clock is for loops in C, and is 100 times the reference's.
+_LIMITS = Limits(lines=2500, cpu_seconds=1, seconds=120)
 
 
 def unfitness(name: str, piece: Any) -> str | None:
     """Why this piece, which the library calls `name`, can't be trained with. None if it can."""
-    started = time.thread_time()
     try:
-        with (
-            redirect_stdout(io.StringIO()) as printed,
-            warnings.catch_warnings(action="ignore"),
-            line_limit(_MOST_LINES, _is_the_learners),
-        ):
-            _TRIALS[name](piece)
-    except TooMuchWork:
-        return "is right, but its Python loops are too slow to train with"
+        with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
+            Meter(_LIMITS, counted=("mylib", "__main__")).call(_TRIALS[name], piece)
+    except Stopped:
+        return "is right, but its loops are too slow to train with"
     except Exception as error:
         return f"failed on a batch of training size ({type(error).__name__}: {error})"
     if printed.getvalue():
         return "is right, but it prints, and would do so at every step of training"
-    if time.thread_time() - started > _MOST_SECONDS:
-        return "is right, but too slow to train with"
     return None
-
-
-def _is_the_learners(module: str) -> bool:
-    return module == "__main__" or module.partition(".")[0] == "mylib"
 
 
 def _values(*shape: int) -> Array:

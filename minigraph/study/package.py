@@ -11,11 +11,9 @@ from minigraph.study.carry.loading import load
 from minigraph.study.carry.render import (
     Answers,
     asks_for,
-    backward_of,
     export_line,
     module_of,
     module_text,
-    self_contained,
 )
 from minigraph.study.carry.syntax import Blocks
 from minigraph.study.folder import write
@@ -49,39 +47,23 @@ def fetch(id: str, record: Record) -> Any:
 
 def add(id: str, blocks: Blocks, record: Record) -> list[Path]:
     """Carry an answer over. Returns the edited files that had to be moved aside for it."""
-    answers = {**record.answers, id: blocks}
-    try:
-        _try_out(answers, record)
-    except Unusable as problem:
-        answers = _with_backward_apart(id, answers, record, problem)
-    record.answers = answers
+    # Another version of minigraph may have had other exercises. Their files are left alone.
+    answers = {other: b for other, b in record.answers.items() if other in EXERCISES} | {id: blocks}
+    former = {path_of(other, record.answers) for other in answers}
+    _try_out(answers, record)
+    record.answers |= answers
     texts = _texts(answers)
     stale = [p for p, text in texts.items() if not record.last_wrote(p, text)]
     stale += [p for p in texts if not (record.folder / p).exists()]
     if record.is_edited(path_of(id, answers)) and not _still_passes(id, record):
         stale.append(path_of(id, answers))
     kept = [_write(record, path, texts[path]) for path in dict.fromkeys(stale)]
-    _export(record)
-    for path in [p for p in record.written if p.startswith(f"{NAME}/") and p not in texts]:
-        if not record.is_edited(path):  # A forward that has rejoined its backward.
+    _export(answers, record.folder)
+    for path in former - texts.keys():  # A forward that has rejoined its backward.
+        if not record.is_edited(path):
             (record.folder / path).unlink(missing_ok=True)
-        del record.written[path]
+        record.written.pop(path, None)
     return [path for path in kept if path]
-
-
-def _with_backward_apart(
-    id: str, answers: dict[str, Blocks], record: Record, problem: Unusable
-) -> dict[str, Blocks]:
-    """A backward may rely on what the old forward saved on `self`. Then it keeps that forward."""
-    backward = backward_of(id, answers)
-    if backward is None or id not in record.answers:
-        raise NotCarried(str(problem))
-    answers = answers | {backward: self_contained(backward, record.answers)}
-    try:
-        _try_out(answers, record)
-    except Unusable as second:
-        raise NotCarried(str(second)) from None
-    return answers
 
 
 def _texts(answers: Answers) -> dict[str, str]:
@@ -108,7 +90,7 @@ def _try_out(answers: Answers, record: Record) -> None:
             try:
                 _usable(id, Path(scratch), answers, examined=True)
             except Unusable as problem:
-                raise Unusable(f"away from this notebook, your {id} {problem}") from None
+                raise NotCarried(f"away from this notebook, your {id} {problem}") from None
 
 
 def _usable(id: str, folder: Path, answers: Answers, examined: bool) -> Any:
@@ -135,12 +117,12 @@ def _write(record: Record, path: str, text: str) -> Path | None:
     return kept
 
 
-def _export(record: Record) -> None:
+def _export(answers: Answers, folder: Path) -> None:
     """Lines are only ever added to `__init__.py`, so the learner's own stay where they are."""
     path = f"{NAME}/__init__.py"
-    init = record.folder / path
+    init = folder / path
     text = init.read_bytes() if init.exists() else _INIT.encode()
-    lines = dict.fromkeys(export_line(id, record.answers).encode() for id in record.answers)
+    lines = dict.fromkeys(export_line(id, answers).encode() for id in answers)
     if missing := [line for line in lines if line not in text]:
         opening = text if text.endswith(b"\n") else text + b"\n"
-        write(record.folder, path, opening + b"\n".join(missing) + b"\n")
+        write(folder, path, opening + b"\n".join(missing) + b"\n")

@@ -61,6 +61,8 @@ def _in_body(body: Sequence[ast.AST], cell: str, shell: Any) -> Iterator[Stateme
     for node in body:
         if isinstance(node, Import):
             yield from (Statement(cell, import_text(node, alias)) for alias in _aliases(node))
+        elif pairs := _pairs(node):
+            yield from (Statement(cell, pair) for pair in pairs)
         elif isinstance(node, Definition | ast.Assign | ast.AnnAssign | ast.AugAssign):
             yield Statement(cell, _text(node, body, cell))
         elif code := _inside_magic(node):
@@ -75,6 +77,17 @@ def _aliases(node: Import) -> list[ast.alias]:
     module = sys.modules.get(node.module or "")
     public = [name for name in dir(module) if not name.startswith("_")]
     return [ast.alias(name) for name in getattr(module, "__all__", public)]
+
+
+def _pairs(node: ast.AST) -> list[str]:
+    """`a, b = f(), g()` as two statements, so that needing `a` does not bring `g` along."""
+    match node:
+        case ast.Assign([ast.Tuple(left)], ast.Tuple(right)):
+            read = {part.id for part in ast.walk(node.value) if isinstance(part, ast.Name)}
+            if not read & bound(node) and not any(isinstance(e, ast.Starred) for e in left + right):
+                pairs = zip(left, right, strict=False)
+                return [ast.unparse(target) + " = " + ast.unparse(value) for target, value in pairs]
+    return []
 
 
 def _text(node: ast.stmt, siblings: Sequence[ast.AST], cell: str) -> str:

@@ -6,10 +6,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minigraph.study.effort import TooMuchWork, line_limit
+from minigraph.check.watchdog import Limits, Stopped
+from minigraph.study.effort import Meter
 
 #: Definitions take a few lines each. More than this is a training run, or an endless loop.
-_MOST_LINES = 20_000
+_LIMITS = Limits(lines=20_000, cpu_seconds=30, seconds=120)
 
 
 def load(package: Path, module: str, name: str) -> Any:
@@ -23,9 +24,9 @@ def load(package: Path, module: str, name: str) -> Any:
     # Bytecode goes by whole seconds and file size, so it would miss a quick change of one sign.
     habit, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with line_limit(_MOST_LINES, lambda ran: ran.startswith((top, "minigraph.graph"))):
-            return getattr(importlib.import_module(f"{top}.{module}"), name)
-    except TooMuchWork:
+        meter = Meter(_LIMITS, counted=(top, "minigraph.graph"))
+        return getattr(meter.call(importlib.import_module, f"{top}.{module}"), name)
+    except Stopped:
         raise ImportError("importing it would start a long computation") from None
     except SystemExit:
         raise ImportError("importing it would stop Python") from None

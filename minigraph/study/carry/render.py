@@ -30,20 +30,20 @@ def asks_for(blocks: Blocks) -> set[str]:
     return {id for block in blocks for id in givens(block).values()}
 
 
-def backward_of(id: str, answers: Answers) -> str | None:
+def _backward_of(id: str, answers: Answers) -> str | None:
     """The carried answer that adds a backward to this exercise's node, if there is one."""
-    return next((other for other in answers if EXERCISES[other].builds_on == id), None)
+    return next((e.id for e in EXERCISES.values() if e.builds_on == id and e.id in answers), None)
 
 
 def module_of(id: str, answers: Answers) -> str:
     """`linear` for both halves of Linear, unless the backward brought a forward of its own."""
-    backward = backward_of(id, answers)
+    backward = _backward_of(id, answers)
     if backward is None or id in asks_for(answers[backward]):
         id = id.removesuffix("-forward").removesuffix("-backward")
     return id.replace("-", "_")
 
 
-def self_contained(id: str, answers: Answers) -> Blocks:
+def _merged(id: str, answers: Answers) -> Blocks:
     """An answer, with the learner's forward merged in if it builds on that."""
     exercise = EXERCISES[id]
     forward = exercise.builds_on
@@ -56,7 +56,7 @@ def module_text(module: str, answers: Answers) -> str:
     """The source of one module."""
     ids = [id for id in EXERCISES if id in answers and module_of(id, answers) == module]
     last = max(ids, key=lambda id: EXERCISES[id].builds_on is not None)
-    blocks = _linked(self_contained(last, answers), answers)
+    blocks = _linked(_merged(last, answers), answers)
     name = EXERCISES[last].name
     code = [block for block in blocks if not isinstance(parse(block), Import)]
     needed = {name, "annotations"}.union(*map(reads, code))
@@ -74,7 +74,7 @@ def module_text(module: str, answers: Answers) -> str:
 
 def export_line(id: str, answers: Answers) -> str:
     """The line of `__init__.py` that offers this exercise's answer."""
-    return _import_of(backward_of(id, answers) or id, answers, EXERCISES[id].name)
+    return _import_of(_backward_of(id, answers) or id, answers, EXERCISES[id].name)
 
 
 def _import_of(id: str, answers: Answers, alias: str) -> str:

@@ -1,0 +1,98 @@
+"""A learner works through the real notebooks. Demonstrations are skipped, to save time."""
+
+import json
+
+import nbformat
+from nbclient import NotebookClient
+
+from minigraph.study import catalogue, progress
+from minigraph.study.record import read
+from tests.study.learner import plain_python
+
+WATCH = "import cProfile; profile = cProfile.Profile(); profile.enable()"
+REPORT = """
+import collections, json, pathlib
+profile.disable()
+calls = collections.Counter()
+for entry in profile.getstats():
+    if not isinstance(entry.code, str):
+        package = pathlib.Path(entry.code.co_filename).parent.name
+        calls[f"{package}/{entry.code.co_qualname}"] += entry.callcount
+print(json.dumps(calls))
+"""
+
+
+def worked(folder, name):
+    """The code cells of the learner's own copy of a lesson, by id, with the answers filled in."""
+    solved = {cell["id"]: cell for cell in catalogue.cells(catalogue.clone() / "solutions", name)}
+    return {
+        cell["id"]: (solved[cell["id"]] if role["solution"] else cell)["source"]
+        for cell in catalogue.cells(folder, name)
+        if cell["cell_type"] == "code" and (role := cell["metadata"].get("nbgrader"))
+    }
+
+
+def run_in_a_kernel(place, sources):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+    NotebookClient(notebook, timeout=900, resources={"metadata": {"path": place}}).execute()
+    return ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+
+
+def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folder):
+    for name in catalogue.names():
+        cells = worked(folder, name)
+        if "capstone-test" in cells:
+            cells["capstone-test"] = f"{WATCH}\n{cells['capstone-test']}"
+            cells["report"] = REPORT
+        printed = dict(zip(cells, run_in_a_kernel(folder / name, cells.values()), strict=True))
+        for id in filter(lambda id: id.endswith("-test"), cells):
+            assert "Kept in mylib/" in printed[id], printed[id]
+
+    assert "The reference's: nothing." in printed["capstone"]
+    calls = json.loads(printed["report"])
+    steps = calls["training/Session._step"]
+    assert steps > 100
+    for node in ("Conv2D", "MaxPool", "ReLU", "Linear", "Dropout", "SoftmaxCrossEntropy"):
+        for method in ("forward", "backward"):
+            assert calls[f"mylib/{node}.{method}"] >= steps
+            assert f"nodes/{node}.{method}" not in calls
+    assert calls["mylib/backward_pass"] == calls["mylib/Adam.step"] == steps
+    assert calls["mylib/forward_pass"] >= steps and calls["mylib/kahn_sort"] >= 1
+    reference = {
+        "graph/kahn_sort",
+        "graph/forward_pass",
+        "graph/backward_pass",
+        "training/Adam.step",
+    }
+    assert not reference & set(calls)
+
+    assert progress.next_lesson(read(folder)) is None
+    code = """
+        import mylib
+        from minigraph.check import EXERCISES, examine
+        examined = [e for e in EXERCISES.values() if e.id != "capstone"]
+        print([e.id for e in examined if not examine(e.id, getattr(mylib, e.name)).passed])
+        print(mylib.capstone.mine.Adam.__module__)
+    """
+    assert plain_python(folder, code) == "[]\nmylib.adam"
+
+
+def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_finishes(notebook, folder):
+    for name in catalogue.names():
+        if name == "05-backpropagation":
+            continue
+        lesson = notebook(name)
+        for id, source in worked(folder, name).items():
+            if id == "linear-backward":
+                source += "\n    def backward(self, grad, X, W, b):\n        return X, W, b"
+            printed = lesson.run(source, may_fail=id == "linear-backward-test")
+            if id == "capstone":
+                pieces = printed
+
+    assert "The reference's: Add, Mul, Linear, backward_pass." in pieces
+    record = read(folder)
+    left = {one.name: progress.left(one, record) for one in catalogue.lessons()}
+    assert {name: ids for name, ids in left.items() if ids} == {
+        "05-backpropagation": list(catalogue.lessons()[4].exercises),
+        "06-backward": ["linear-backward"],
+    }
