@@ -158,7 +158,7 @@ def diagnose(stage: Stage, trials: list[Trial]) -> Mistake:
     if isinstance(worst.fault, Crash) and any(t.misses and not t.fault for t in square):
         finding = _explain(stage, [trial for trial in square if not trial.fault])
         if finding.kind in ("transposed", "wrong-axis"):
-            finding.shows += f"\n\nWhere the axes differ in length it raises an error, at {worst.fault.shows or 'once'}"
+            finding.shows += f"\n\nWhere the axes differ in length it crashes: {worst.fault.shows}"
             return finding
     assert worst.fault is not None
     for trial in _round_trials(stage, faults):

@@ -110,14 +110,14 @@ class NodeExercise(_Compared):
         return [method, *self.also_borrowed]
 
 
-def _the_result(function: Callable[..., Any], **arguments: Any) -> dict[str, Any]:
+def _the_result(function: Callable[..., Any], /, **arguments: Any) -> dict[str, Any]:
     return {"the result": function(*arguments.values())}
 
 
 def several(*names: str) -> Callable[..., dict[str, Any]]:
     """An `observe` for a function that returns a tuple."""
 
-    def observe(function: Callable[..., Any], **arguments: Any) -> dict[str, Any]:
+    def observe(function: Callable[..., Any], /, **arguments: Any) -> dict[str, Any]:
         return dict(zip(names, unpacked(function(*arguments.values()), names), strict=True))
 
     return observe

@@ -122,7 +122,7 @@ class Forward(NodeStage):
         return Explanation(
             "wrong-forward",
             f"the value does not depend on `{name}` at all.",
-            f"Where should `{name}` come in? A line that starts with `+` is a statement of its own.",
+            f"Where should `{name}` come in? A line that starts with `+` stands alone.",
             fits,
             broad=True,
         )
@@ -275,7 +275,7 @@ def _named(gradients: Any, inputs: Collection[str]) -> Results:
     if not isinstance(returned(gradients), tuple | list):
         raise Mistake(
             "order",
-            f"it returns a bare {type(gradients).__name__}, not a tuple with one gradient an input.",
+            f"it returns a bare {type(gradients).__name__}, not a tuple of gradients.",
             "Is a comma missing? `(x)` is just x, and `(x,)` is a tuple."
             if len(inputs) == 1
             else f"Which gradient goes to each of {', '.join(inputs)}?",

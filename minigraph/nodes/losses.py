@@ -43,8 +43,6 @@ class SoftmaxCrossEntropy(Node):
 def _one_hot(labels: Array, logits: Array) -> Array:
     if logits.ndim != 2 or labels.shape not in (logits.shape, logits.shape[:1], (len(logits), 1)):
         raise ValueError("logits has to be (n, k), and labels (n,) or one-hot (n, k)")
-    if logits.shape[1] < 2:
-        raise ValueError("logits needs a column for each class, so at least two")
     if labels.shape == logits.shape:
         if not np.allclose(labels.sum(axis=1), 1, atol=1e-4):
             raise ValueError("each row of one-hot labels has to sum to 1")

@@ -160,8 +160,12 @@ class Dropout(Layer):
         if not 0 <= self.rate < 1:
             raise ValueError(f"The dropout rate has to be in [0, 1), not {self.rate}.")
 
+    def build(self, shape: Shape, rng: np.random.Generator, dtype: np.dtype) -> Shape:
+        self._rate = np.array(self.rate, dtype)  # A learner's pass would not convert it.
+        return shape
+
     def connect(self, x: Node, nodes: NodeKinds, training: bool) -> Node:
-        return nodes["Dropout"](x, Mask(self), self.rate) if training else x
+        return nodes["Dropout"](x, Mask(self), self._rate) if training else x
 
 
 class Mask(Input):

@@ -117,7 +117,7 @@ class Session:
             raise ValueError("Early stopping watches the validation loss: pass validation=(x, y).")
         history = self.history = History()
         best: dict[Node, Array] = {}
-        bar = tqdm(total=steps, unit="step", delay=0.5, file=sys.stdout, disable=not progress)
+        bar = tqdm(total=steps, delay=0.5, mininterval=0.25, file=sys.stdout, disable=not progress)
         with bar, np.errstate(over="ignore", invalid="ignore"):  # TrainingDiverged says it better.
             for epoch in range(1, epochs + 1):
                 scores = self._epoch(x, y, batch_size, bar.update)

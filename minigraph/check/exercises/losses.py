@@ -32,7 +32,7 @@ def _huber(y: Array, a: Array) -> Array:
 
 
 def _cross_entropy(labels: Array, logits: Array) -> float:
-    """Unlike the library's node, this one also takes a single class, as small cases have."""
+    """The library's node also vets its labels, which is too slow for hundreds of nudges."""
     right = np.take_along_axis(logits, labels[:, None], axis=1)
     return float(np.logaddexp.reduce(logits - right, axis=1).mean())
 
