@@ -1,6 +1,7 @@
 """The lessons that came with this copy of minigraph."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,13 @@ def cells(folder: Path, name: str) -> list[dict[str, Any]]:
     """The cells of a lesson's notebook. Plain JSON, because nbformat is slow to import."""
     notebook = json.loads((folder / name / f"{name}.ipynb").read_text(encoding="utf-8"))
     return [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
+
+
+def without_marks(source: str) -> str:
+    """A cell's text without the lines by which nbgrader shows where the answer goes."""
+    return re.sub(
+        r"(?m)^[ \t#=]*((BEGIN|END) SOLUTION|YOUR CODE HERE)[ =]*$\n?", "", source
+    ).strip()
 
 
 def _lesson(name: str) -> Lesson:

@@ -1,7 +1,6 @@
 """The learner's commands: start, progress, reset and solution."""
 
 import difflib
-import re
 from pathlib import Path
 
 import click
@@ -70,7 +69,7 @@ def solution(exercise: str) -> None:
     answers = {id: text for lesson in by_lesson.values() for id, text in lesson.items()}
     id = exercise.lower().removesuffix("-test").replace("_", "-")
     if id in answers:
-        click.echo(re.sub(r"(?m)^.*\b(BEGIN|END) SOLUTION\b.*\n?", "", answers[id]).strip())
+        click.echo(catalogue.without_marks(answers[id]))
     elif name := _lesson_named(exercise):
         click.echo(f"Name one of these from {name}: {', '.join(by_lesson[name])}")
     else:

@@ -31,17 +31,21 @@ def open_lab(folder: Path, document: str) -> None:
     # First on the path, so that a `python3` kernel from some other install can't win.
     _write_json(own / "kernels" / "python3" / "kernel.json", _KERNEL)
     _put_first("JUPYTER_PATH", own)
-    _put_first("PATH", Path(sysconfig.get_path("scripts")))  # `minigraph`, in Lab's terminals.
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{document}",
+        f"--LabApp.app_settings_dir={own / 'settings'}",
+        f"--LabApp.workspaces_dir={own / 'workspaces'}",
+        "--allow-root",  # In a container, root is often the only user.
+    ]
+    # `minigraph` has to work in Lab's terminals. Left to itself, Lab may start a login shell
+    # there, which resets the path.
+    _put_first("PATH", Path(sysconfig.get_path("scripts")))
+    if os.name == "posix":
+        shell = os.environ.get("SHELL", "sh")
+        options.append(f"--ServerApp.terminado_settings=shell_command={shell}")
     os.chdir(folder)
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={folder}",
-            f"--LabApp.default_url=/lab/tree/{document}",
-            f"--LabApp.app_settings_dir={own / 'settings'}",
-            f"--LabApp.workspaces_dir={own / 'workspaces'}",
-            "--allow-root",  # In a container, root is often the only user.
-        ]
-    )
+    LabApp.launch_instance(options)
 
 
 def _write_json(path: Path, content: Any) -> None:

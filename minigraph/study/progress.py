@@ -58,12 +58,12 @@ def page(record: Record) -> str:
 | `minigraph solution EXERCISE` | The worked solution of one exercise, if you have a clone |
 | `minigraph reset LESSON` | A fresh copy of a lesson. The old one is kept |
 
-Every pass rewrites this page. If you have left it open, choose File > Reload from Disk.
+Every pass rewrites this page. If you have left it open, choose File > Reload Markdown File from Disk.
 """
 
 
 def _link(lesson: Lesson) -> str:
-    return f"[{lesson.title}]({lesson.notebook})"
+    return f"[{lesson.name[:2]} {lesson.title}]({lesson.notebook})"
 
 
 def _score(lesson: Lesson, record: Record) -> str:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from minigraph.study.carry.syntax import Definition, Import, bound, first_line, import_text, parse
+from minigraph.study.catalogue import without_marks
 
 #: The magics that run their code in the notebook's own namespace.
 _TRANSPARENT_MAGICS = ("time", "capture", "prun")
@@ -100,7 +101,7 @@ def _text(node: ast.stmt, siblings: Sequence[ast.AST], cell: str) -> str:
     first = first_line(node) - 1
     while first and lines[first - 1].startswith("#"):
         first -= 1
-    return "\n".join(lines[first : node.end_lineno])
+    return without_marks("\n".join(lines[first : node.end_lineno]))
 
 
 def _inside_magic(node: ast.AST) -> str | None:

@@ -93,7 +93,7 @@ def test_the_module_reads_as_it_was_typed(notebook, folder):
         "Sigmoid",
         "import math\nHALF = 5e-1  # Exactly.\nx = np.ones(3)",
         "print('Hello')\n# No overflow this way.\n" + HALVED.format("HALF"),
-        USES_SQUASH,
+        USES_SQUASH.replace("return", "# YOUR CODE HERE\n        return"),
     )
     assert source(folder, "sigmoid") == (
         '"""Sigmoid, as you wrote it for sigmoid-forward."""\n\n'
