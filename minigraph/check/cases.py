@@ -6,7 +6,7 @@ Shapes are the same on every run, so that a mark never depends on luck. Values a
 import copy
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,7 +22,7 @@ class Draw:
         self.rng, self.sizes = rng, sizes
 
     def shape(self, axes: str) -> Shape:
-        """ "n 1" is (n, 1), and "" is a scalar."""
+        """The shape for a pattern such as "n 1". An empty one stands for a scalar."""
         return tuple(int(axis) if axis.isdigit() else self.sizes[axis] for axis in axes.split())
 
     def numbers(self, axes: str) -> Array:
@@ -60,7 +60,7 @@ _SERIES = (
     (range(2, 42), 1),
     (range(40), 5),
     ([(-1) ** i * i for i in range(1, 41)], 5),
-    (range(2, 42), -5),
+    (range(2, 42), -7),
 )
 
 
@@ -121,9 +121,10 @@ class Inputs:
         for i, choice in enumerate(lengths):
             yield self._case(Draw(rng, dict(zip(self.axes, choice, strict=True))), (-1) ** i)
 
-    def round_cases(self) -> Iterator[Case]:
-        """Small cases in whole numbers, the smallest first."""
-        for choice in sorted(itertools.product((1, 2, 3), repeat=len(self.axes)), key=math.prod):
+    def round_cases(self, thin: Collection[str] = ()) -> Iterator[Case]:
+        """Small cases in whole numbers, the smallest first. Axes in `thin` may have length 1."""
+        lengths = [(1, 2, 3) if axis in thin else (2, 3) for axis in self.axes]
+        for choice in sorted(itertools.product(*lengths), key=math.prod):
             for series, first in _SERIES:
                 yield self._case(
                     RoundDraw(dict(zip(self.axes, choice, strict=True)), series), first

@@ -5,6 +5,7 @@ import numpy as np
 from minigraph.check.signatures import Explanation, axis_sets, is_sum_of
 from minigraph.check.trial import Miss, near
 from minigraph.graph import Array
+from minigraph.nodes import unbroadcast
 
 
 def _under(miss: Miss, grad: Array) -> Array:
@@ -115,7 +116,7 @@ PASSED_THROUGH = Explanation(
     "local-derivative",
     "{what} is just `grad`, as if the node's own slope were 1.",
     "If that input grows a little, by how much does the output grow?",
-    lambda miss: near(miss.got, miss.trial.grad) or is_sum_of(miss.trial.grad, miss.got),
+    lambda miss: near(miss.got, unbroadcast(miss.trial.grad, miss.want.shape)),
 )
 LOCAL_DERIVATIVE = Explanation(
     "local-derivative",

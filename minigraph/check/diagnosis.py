@@ -9,9 +9,10 @@ from typing import Any
 from minigraph.check import signatures
 from minigraph.check.attempt import Attempt, Crash, Halt
 from minigraph.check.cases import Case, Inputs
+from minigraph.check.layout import MOST_ENTRIES
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation, Words
-from minigraph.check.trial import Miss, Results, Trial, near
+from minigraph.check.trial import Miss, Results, Trial, differing, near
 
 MOST_ROUND_CASES = 70
 #: Of the faults that leave no numbers to compare, the likeliest cause of the others comes first.
@@ -129,13 +130,21 @@ def judge(stage: Stage) -> None:
     trials = [stage.run(case) for inputs in stage.inputs for case in inputs.cases(rng)]
     failed = [trial for trial in trials if trial.failed]
     # A small constant that guards against overflow shows best where the overflow would be.
-    if all(t.fault is None and all(near(m.got, m.want, 1e-3) for m in t.misses) for t in failed):
+    if all(map(_is_nearly_right, failed)):
         for corner in stage.corners:
-            for case in (case for inputs in corner.inputs for case in inputs.cases(rng)):
-                if (trial := stage.run(case)).failed:
-                    raise _in_corner(corner, trial)
+            for inputs in corner.inputs:
+                for case in (next(inputs.round_cases()), *inputs.cases(rng)):
+                    if (trial := stage.run(case)).failed:
+                        raise _in_corner(corner, trial)
     if failed:
         raise diagnose(stage, trials)
+
+
+def _is_nearly_right(trial: Trial) -> bool:
+    return trial.fault is None and all(
+        miss.differs is not None and not differing(miss.got, miss.want, 1e-5, 1e-3).any()
+        for miss in trial.misses
+    )
 
 
 def _in_corner(corner: Corner, trial: Trial) -> Mistake:
@@ -177,6 +186,8 @@ def _rank(trial: Trial) -> int:
 
 def _explain(stage: Stage, trials: list[Trial]) -> Mistake:
     misses = stage.focus([miss for trial in trials for miss in trial.misses])
+    # Where an axis has length 1, summing it wrongly and losing it look the same.
+    misses = [miss for miss in misses if not signatures.RESHAPED.fits(miss)] or misses
     passed = [trial for trial in trials if not trial.failed]
 
     def accounts_for_all(explanation: Explanation) -> bool:
@@ -193,7 +204,8 @@ def _explain(stage: Stage, trials: list[Trial]) -> Mistake:
     rivals = [
         rival
         for rival in candidates
-        if not rival.broad and not all(_holds(rival.fits, miss) for miss in misses)
+        if not (rival.broad or (found.broad and rival.kind == found.kind != "scale"))
+        and not all(_holds(rival.fits, miss) for miss in misses)
     ]
     miss = _smallest(stage, found, rivals, misses)
     shown = stage.run(miss.case)  # Once more, so that the report has this case and its prints.
@@ -210,22 +222,22 @@ def _smallest(
     wrong = {miss.what for miss in misses}
     ambiguous: list[Miss] = []
     for trial in _round_trials(stage, [miss.trial for miss in misses]):
-        for miss in [] if trial.fault else trial.misses:
-            if miss.what in wrong and _holds(found.fits, miss):
-                if not any(_holds(rival.fits, miss) for rival in rivals):
-                    return miss
-                ambiguous.append(miss)
-                break
-        if len(ambiguous) > 24:
+        fitting = [m for m in trial.misses if m.what in wrong and _holds(found.fits, m)]
+        if trial.fault or not fitting:
+            continue
+        if ambiguous and (len(ambiguous) > 15 or trial.case.entries > MOST_ENTRIES):
             break
-    if ambiguous and found.broad:
-        return ambiguous[0]
-    return ambiguous[-1] if ambiguous else min(misses, key=lambda miss: miss.case.entries)
+        if not any(_holds(rival.fits, fitting[0]) for rival in rivals):
+            return fitting[0]
+        ambiguous.append(fitting[0])
+    return ambiguous[0] if ambiguous else min(misses, key=lambda miss: miss.case.entries)
 
 
 def _round_trials(stage: Stage, failed: list[Trial]) -> Iterator[Trial]:
+    """Round cases like those that failed. An axis has length 1 only if it had in one of them."""
     sources = dict.fromkeys(trial.case.source for trial in failed if trial.case.source)
-    cases = heapq.merge(*(source.round_cases() for source in sources), key=lambda c: c.entries)
+    thin = {axis for trial in failed for axis, length in trial.case.sizes.items() if length == 1}
+    cases = heapq.merge(*(source.round_cases(thin) for source in sources), key=lambda c: c.entries)
     return map(stage.run, itertools.islice(cases, MOST_ROUND_CASES))
 
 

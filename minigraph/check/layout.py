@@ -29,9 +29,13 @@ def text(value: Any) -> str:
 
 
 def assignments(values: Mapping[str, Any]) -> str:
-    """`name = value` for each, side by side if that fits."""
-    parts = [f"{name} = {text(value)}" for name, value in values.items()]
-    return ("   " if sum(len(part) + 3 for part in parts) < 88 else "\n").join(parts)
+    """`name = value` for each, side by side as far as they fit."""
+    lines = [""]
+    for part in (f"{name} = {text(value)}" for name, value in values.items()):
+        if len(lines[-1]) + len(part) > 84:
+            lines.append("")
+        lines[-1] += f"{part}   "
+    return "\n".join(line.rstrip() for line in lines if line)
 
 
 def comparison(got: Array, want: Array, differs: Array | None, source: str) -> str:

@@ -114,10 +114,10 @@ class Forward(NodeStage):
 
     def _unused(self, name: str) -> Explanation:
         def fits(miss: Miss) -> bool:
-            changed = (miss.case.values[name] * -1.5 + 0.3).astype(miss.case.values[name].dtype)
-            return miss.differs is not None and near(
-                miss.trial.again(**{name: changed})[VALUE], miss.got
-            )
+            change = {name: np.asarray(miss.case.values[name] * -1.5 + 0.3)}
+            matters = not near(self.evaluate(self.formula, miss.case, **change), miss.want)
+            unmoved = near(miss.trial.again(**change)[VALUE], miss.got)
+            return miss.differs is not None and matters and unmoved
 
         return Explanation(
             "wrong-forward",
@@ -223,7 +223,8 @@ class Backward(NodeStage):
 
     def focus(self, misses: list[Miss]) -> list[Miss]:
         """Each gradient has its own line of code, and may have its own mistake."""
-        return [miss for miss in misses if miss.what == misses[0].what]
+        what = misses[0].trial.misses[-1].what
+        return [miss for miss in misses if miss.what == what]
 
     def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
         yield signatures.ALL_ZEROS

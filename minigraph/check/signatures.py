@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -104,42 +105,51 @@ def _times(factor: float) -> str:
     return f"exactly {amount}" + (", with the wrong sign" if factor < 0 else "")
 
 
-def _factor(meaning: str, size: Callable[[Miss], float], power: int, sign: int) -> Explanation:
-    def asks(miss: Miss) -> str:
-        known = f"{number(size(miss))} is {meaning} here. " if meaning else ""
-        return known + "{hint}"
+def _factor(
+    meaning: str, size: Callable[[Miss], float], ratio: Callable[[float], float], broad: bool
+) -> Iterator[Explanation]:
+    """The result is `ratio(size)` times the right one, or minus that."""
 
-    return Explanation(
-        "scale" if sign > 0 else "sign",
-        lambda miss: f"{{what}} is {_times(miss.factor)}.",
-        asks,
-        lambda miss: math.isclose(miss.factor, sign * size(miss) ** power, rel_tol=1e-4),
-    )
+    def asks(miss: Miss) -> str:
+        return (f"{number(size(miss))} is {meaning} here. " if meaning else "") + "{hint}"
+
+    def fits(sign: int, miss: Miss) -> bool:
+        return math.isclose(miss.factor, sign * ratio(size(miss)), rel_tol=1e-4)
+
+    for kind, sign in (("scale", 1), ("sign", -1)):
+        yield Explanation(kind, _is_multiple, asks, partial(fits, sign), broad=broad)
+
+
+def _is_multiple(miss: Miss) -> str:
+    return f"{{what}} is {_times(miss.factor)}."
 
 
 def factors(misses: Sequence[Miss], axes: Mapping[str, str]) -> Iterator[Explanation]:
     """The result is a multiple of the right one: by a constant, or by one of the dimensions."""
-    seen = abs(misses[0].factor)
     named = dict.fromkeys(axis for miss in misses for axis in miss.case.sizes)
-    sizes: list[tuple[str, Callable[[Miss], float]]] = [
-        ("", lambda miss: 2),
-        *((f"the number of {axes.get(axis, axis)}", _length_of(axis)) for axis in named),
-        ("the number of elements", lambda miss: math.prod(miss.case.sizes.values())),
+    sizes: list[tuple[str, Callable[[Miss], float], bool]] = [
+        ("", lambda miss: 2, False),
+        *((f"the number of {axes.get(a, a)}", partial(_length, a), False) for a in named),
+        ("the number of rows", lambda miss: len(_largest(miss)), True),
+        ("the number of columns", lambda miss: _largest(miss)[0].size, True),
+        ("the number of elements", lambda miss: _largest(miss).size, True),
     ]
-    for (meaning, size), power, sign in itertools.product(sizes, (1, -1), (1, -1)):
-        yield _factor(meaning, size, power, sign)
+    for meaning, size, broad in sizes:
+        yield from _factor(meaning, size, lambda size: size, broad)
+        yield from _factor(meaning, size, lambda size: 1 / size, broad)
+    for meaning, size, _ in sizes[1:]:  # The same, with the 2 of a power rule lost as well.
+        yield from _factor(meaning, size, lambda size: size / 2, broad=True)
     # Any one number is a multiple of any other, so a factor has to show on several.
     if len(misses) > 1 or misses[0].want.size > 1:
-        yield from (_factor("", lambda miss: seen, 1, sign) for sign in (1, -1))
-    if any(len(np.unique(miss.want)) > 1 for miss in misses):
-        yield Explanation(
-            "scale",
-            lambda miss: f"{{what}} is {_times(miss.factor)}.",
-            "The factor changes from case to case. {hint}",
-            lambda miss: miss.factor > 0,
-            broad=True,
-        )
+        yield from _factor("", lambda miss: abs(misses[0].factor), lambda size: size, broad=False)
+    if any(np.ptp(miss.want) for miss in misses):
+        asks = "The factor changes from case to case. {hint}"
+        yield Explanation("scale", _is_multiple, asks, lambda miss: miss.factor > 0, broad=True)
 
 
-def _length_of(axis: str) -> Callable[[Miss], float]:
-    return lambda miss: miss.case.sizes.get(axis, math.nan)
+def _length(axis: str, miss: Miss) -> float:
+    return miss.case.sizes.get(axis, math.nan)
+
+
+def _largest(miss: Miss) -> Array:
+    return max(map(np.asarray, miss.case.values.values()), key=np.size)

@@ -74,8 +74,9 @@ class Miss:
         return factor if factor and near(self.got / factor, self.want) else np.nan
 
     def comparison(self) -> str:
-        source = "numeric" if self.what in self.trial.slopes else "expected"
-        return layout.comparison(self.got, self.want, self.differs, source)
+        if self.what in self.trial.slopes:  # Rounded, to hide the noise of the differences.
+            return layout.comparison(self.got, self.want.round(8), self.differs, "numeric")
+        return layout.comparison(self.got, self.want, self.differs, "expected")
 
 
 def require_unchanged(before: dict[str, Any], after: dict[str, Any]) -> None:

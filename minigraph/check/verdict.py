@@ -45,7 +45,9 @@ def examine(exercise: str | Exercise, answer: Any, seed: int | None = None) -> R
     if isinstance(exercise, NodeExercise) and exercise.backward:
         remark = "It agrees with the numeric gradients."
     headline = f"{title} passes. {remark}".strip()
-    return Report(exercise.id, True, headline, details=_asides(attempt), seed=seed)
+    return Report(
+        exercise.id, True, headline, details=[_printed(attempt), _tip(attempt)], seed=seed
+    )
 
 
 def fresh_seed() -> int:
@@ -83,20 +85,20 @@ def failure(
     details = [wrap(mistake.asks)]
     if mistake.says != not_written().says and mistake.kind != "borrowed":
         case = "\n".join(filter(None, [about, layout.assignments(attempt.case), mistake.shows]))
-        details = [case, *details, *_asides(attempt), f"To repeat this run: {repeat}"]
+        details = [case, *details, _printed(attempt), f"To repeat this run: {repeat}"]
     return Report(exercise, False, f"{title}: {mistake.says}", mistake.kind, details, seed)
 
 
-def _asides(attempt: Attempt) -> list[str]:
-    asides = []
-    if printed := attempt.printed.getvalue():
-        lines = printed.splitlines()
-        cut = ["…"] if len(lines) > 8 or len(printed) >= MOST_PRINTED else []
-        shown = textwrap.indent("\n".join(lines[:8] + cut), "    ")
-        asides.append(f"Your code printed:\n{shown}")
-    if attempt.warning:
-        tip = f'Tip: your code gave the warning "{attempt.warning}". That costs nothing.'
-        if "overflow" in attempt.warning:
-            tip += " eˣ is too large for a float from x = 710 on, and NumPy goes on with inf."
-        asides.append(wrap(tip))
-    return asides
+def _printed(attempt: Attempt) -> str:
+    printed = attempt.printed.getvalue()
+    lines = printed.splitlines()
+    cut = ["…"] if len(lines) > 8 or len(printed) >= MOST_PRINTED else []
+    shown = textwrap.indent("\n".join(lines[:8] + cut), "    ")
+    return printed and f"In its last case, your code printed:\n{shown}"
+
+
+def _tip(attempt: Attempt) -> str:
+    tip = f'Tip: your code gave the warning "{attempt.warning}". That costs nothing.'
+    if "overflow" in attempt.warning:
+        tip += ' Where an overflow does no harm, `with np.errstate(over="ignore"):` silences it.'
+    return attempt.warning and wrap(tip)

@@ -29,7 +29,7 @@ _CHAIN: Plan = [("a", Square, "x"), ("loss", Sub, "y a")]
 _FORK: Plan = [("a", Square, "x"), ("loss", Mul, "a x")]
 _TWICE: Plan = [("loss", Mul, "x x")]
 _INNER_FORK: Plan = [("a", Sub, "x y"), ("b", Square, "a"), ("loss", Mul, "a b")]
-_SHARED: Plan = [("a", Mul, "x y"), ("b", Plus, "x y"), ("c", Plus, "b a"), ("loss", Sum, "c")]
+_SHARED: Plan = [("a", Square, "x"), ("b", Plus, "a x y"), ("loss", Sum, "b")]
 _DIAMONDS: Plan = [
     row
     for i, last in enumerate(["x", *(f"d{i}" for i in range(29))])
@@ -214,7 +214,7 @@ def _test_backward(answer: Any, attempt: Attempt) -> None:
         if miss := _backward_miss(answer, _Graph(_SHARED, draw, attempt, "2")):
             if miss.kind is not None:
                 raise miss
-            asks = "Plus, like many an Add, hands the same array to both its inputs. What does `+=` do to it?"
+            asks = "Plus, like many an Add, hands the same array to all its inputs. What does `+=` do to it?"
             raise _blamed(miss, "mutation", "two nodes share one gradient array.", asks)
         graph = _Graph(_FORK, draw, attempt)
         Square(graph.nodes["x"], name="old")
