@@ -14,8 +14,8 @@ from minigraph.nodes import Linear, Sum
 from minigraph.study.effort import Meter
 
 #: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
-#: elements takes many thousands. The clock is for loops in C, and is 100 times the reference's.
-_LIMITS = Limits(lines=2500, cpu_seconds=1, seconds=120)
+#: elements takes many thousands. The clock is only a backstop, for loops that run in C.
+_LIMITS = Limits(lines=2500, cpu_seconds=3, seconds=120)
 
 
 def unfitness(name: str, piece: Any) -> str | None:

@@ -41,8 +41,13 @@ def path_of(id: str, answers: Answers) -> str:
 
 def fetch(id: str, record: Record) -> Any:
     """Import an answer. What minigraph wrote is known to pass, but the learner's edits are not."""
-    edited = any(record.is_edited(path_of(other, record.answers)) for other in record.answers)
-    return _usable(id, record.folder, record.answers, examined=edited)
+    answers, needed = record.answers, [id]
+    for one in needed:  # The list grows as we go.
+        module = [other for other in answers if path_of(other, answers) == path_of(one, answers)]
+        asked = set(module).union(*(asks_for(answers[other]) for other in module))
+        needed += asked.intersection(answers).difference(needed)
+    edited = any(record.is_edited(path_of(one, answers)) for one in needed)
+    return _usable(id, record.folder, answers, examined=edited)
 
 
 def add(id: str, blocks: Blocks, record: Record) -> list[Path]:
@@ -50,10 +55,11 @@ def add(id: str, blocks: Blocks, record: Record) -> list[Path]:
     # Another version of minigraph may have had other exercises. Their files are left alone.
     answers = {other: b for other, b in record.answers.items() if other in EXERCISES} | {id: blocks}
     former = {path_of(other, record.answers) for other in answers}
-    _try_out(answers, record)
-    record.answers |= answers
     texts = _texts(answers)
-    stale = [p for p, text in texts.items() if not record.last_wrote(p, text)]
+    stale = [path for path, text in texts.items() if not record.last_wrote(path, text)]
+    if stale:
+        _try_out(answers, texts, stale)
+    record.answers |= answers
     stale += [p for p in texts if not (record.folder / p).exists()]
     if record.is_edited(path_of(id, answers)) and not _still_passes(id, record):
         stale.append(path_of(id, answers))
@@ -71,17 +77,13 @@ def _texts(answers: Answers) -> dict[str, str]:
     return {path: module_text(module, answers) for path, module in modules.items()}
 
 
-def _try_out(answers: Answers, record: Record) -> None:
+def _try_out(answers: Answers, texts: dict[str, str], changed: list[str]) -> None:
     """Examine, in a scratch copy of the package, each answer that the change can reach."""
-    texts = _texts(answers)
-    changed = {p for p, text in texts.items() if not record.last_wrote(p, text)}
     reached = [id for id in answers if path_of(id, answers) in changed]
     for id in reached:  # The list grows as we go.
         reached += [
             user for user in answers if user not in reached and id in asks_for(answers[user])
         ]
-    if not reached:
-        return
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, NAME).mkdir()
         for path, text in texts.items():

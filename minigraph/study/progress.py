@@ -58,7 +58,7 @@ def page(record: Record) -> str:
 | `minigraph solution EXERCISE` | The worked solution of one exercise, if you have a clone |
 | `minigraph reset LESSON` | A fresh copy of a lesson. The old one is kept |
 
-Every pass rewrites this page. If you have left it open, choose File > Reload Markdown File from Disk.
+Every pass rewrites this page. If it was left open, choose File > Reload Markdown File from Disk.
 """
 
 

@@ -26,18 +26,19 @@ class FolderShelf:
         self._stranded: dict[str, Any] = {}
         self._is_importing = False
 
-    def keep(self, id: str, answer: Any) -> str | None:
+    def keep(self, id: str, answer: Any) -> str:
         """Record a pass, carry the answer over, and say how that went."""
         self._stranded[id] = answer
         try:
             with changing(self.folder) as record:
                 if id not in record.passed:
                     record.passed.append(id)
-                note = self._carry(id, answer, record) if id in EXERCISES else None
-                record.write(progress.PAGE, progress.page(record))
+                notes = [self._carry(id, answer, record)] if id in EXERCISES else []
+                if kept := record.write(progress.PAGE, progress.page(record)):
+                    notes.append(f"Your edited {progress.PAGE} is now {kept.name}.")
         except (OSError, RecordError) as error:
             return f"Your pass stands, but it could not be recorded: {error}"
-        return note
+        return " ".join(notes)
 
     def _carry(self, id: str, answer: Any, record: Record) -> str:
         from IPython import get_ipython  # Here, to keep the commands quick.

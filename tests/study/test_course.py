@@ -3,6 +3,7 @@
 import json
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 from minigraph.study import catalogue, progress
@@ -22,6 +23,12 @@ print(json.dumps(calls))
 """
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Kernels train beside other tests, and BLAS threads that wait for each other waste a core."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+
+
 def worked(folder, name):
     """The code cells of the learner's own copy of a lesson, by id, with the answers filled in."""
     solved = {cell["id"]: cell for cell in catalogue.cells(catalogue.clone() / "solutions", name)}
@@ -32,10 +39,12 @@ def worked(folder, name):
     }
 
 
-def run_in_a_kernel(place, sources):
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+def run_in_a_kernel(place, cells):
+    """What each cell prints, by id."""
+    notebook = nbformat.v4.new_notebook()
+    notebook.cells = [nbformat.v4.new_code_cell(source, id=id) for id, source in cells.items()]
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": place}}).execute()
-    return ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+    return {c.id: "".join(output.get("text", "") for output in c.outputs) for c in notebook.cells}
 
 
 def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folder):
@@ -44,7 +53,7 @@ def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folde
         if "capstone-test" in cells:
             cells["capstone-test"] = f"{WATCH}\n{cells['capstone-test']}"
             cells["report"] = REPORT
-        printed = dict(zip(cells, run_in_a_kernel(folder / name, cells.values()), strict=True))
+        printed = run_in_a_kernel(folder / name, cells)
         for id in filter(lambda id: id.endswith("-test"), cells):
             assert "Kept in mylib/" in printed[id], printed[id]
 
@@ -78,16 +87,16 @@ def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folde
 
 
 def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_finishes(notebook, folder):
-    for name in catalogue.names():
+    *earlier, last = catalogue.names()
+    for name in earlier:
         if name == "05-backpropagation":
             continue
         lesson = notebook(name)
         for id, source in worked(folder, name).items():
             if id == "linear-backward":
                 source += "\n    def backward(self, grad, X, W, b):\n        return X, W, b"
-            printed = lesson.run(source, may_fail=id == "linear-backward-test")
-            if id == "capstone":
-                pieces = printed
+            lesson.run(source, may_fail=id == "linear-backward-test")
+    pieces = run_in_a_kernel(folder / last, worked(folder, last))["capstone"]
 
     assert "The reference's: Add, Mul, Linear, backward_pass." in pieces
     record = read(folder)

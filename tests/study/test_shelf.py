@@ -88,6 +88,12 @@ def test_each_edit_is_kept_when_a_new_answer_takes_its_place(notebook, folder, m
     assert "# Edit 2." in source(folder, "in_degrees-kept-2")
 
 
+def test_notes_on_the_start_page_are_kept_when_a_pass_rewrites_it(notebook, folder):
+    edit(folder / "START.md", "Your course", "My notes")
+    assert "START-kept-1.md" in notebook().carries("in-degrees", "in_degrees", IN_DEGREES)
+    assert "My notes" in (folder / "START-kept-1.md").read_text(encoding="utf-8")
+
+
 def test_the_learners_lines_in_init_stay(notebook, folder, module):
     with (folder / "mylib" / "__init__.py").open("a", encoding="utf-8") as init:
         init.write("AUTHOR = 'Zoë'")
@@ -117,6 +123,14 @@ def test_the_reference_stands_in_for_a_spoiled_piece_until_it_passes_again(noteb
     later.carries("in-degrees", "in_degrees", IN_DEGREES)
     later.run(RECALL)
     assert later["found"].__code__.co_filename == str(module)
+
+
+def test_a_wrong_edit_to_a_helper_is_noticed_by_what_builds_on_it(notebook, folder, module):
+    forward = SIGMOID_FORWARD.replace("x / 2", 'x / 2 + len(given("in-degrees")({}))')
+    notebook().carries("sigmoid-forward", "Sigmoid", forward)
+    notebook().carries("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
+    edit(module, "return", "return {1: 1} |")
+    assert "Using the reference's sigmoid-backward" in notebook().run("mine = study.toolkit()")
 
 
 def test_one_broken_module_leaves_the_others_usable(notebook, folder, module):

@@ -91,7 +91,7 @@ def _linked(blocks: Blocks, answers: Answers) -> Blocks:
             linked.append(_import_of(asked, answers, alias))
             continue
         # Outside a lesson, `toolkit` has to be told whose pieces to use.
-        toolkits = calls(parse(block), "toolkit")
+        toolkits = [call for call in calls(parse(block), "toolkit") if not call.args]
         edits = [(call, f"{ast.unparse(call.func)}(__file__)") for call in toolkits]
         for call, id in givens(block).items():
             if id in answers:

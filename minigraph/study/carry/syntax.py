@@ -46,6 +46,7 @@ def uses(block: str) -> tuple[Use, ...]:
     return tuple(_uses(parse(block), local=set(), inherited=set(), deferred=False))
 
 
+@lru_cache(maxsize=2048)
 def reads(block: str) -> set[str]:
     """The global names that a block reads."""
     return {use.node.id for use in uses(block) if not isinstance(use.node.ctx, ast.Store)}
@@ -85,6 +86,7 @@ def _locals(node: ast.AST) -> set[str]:
     return names.difference(*declared)
 
 
+@lru_cache(maxsize=4096)
 def calls(node: ast.AST, function: str) -> list[ast.Call]:
     """The calls of `function(...)`, or of `anything.function(...)`."""
     return [
