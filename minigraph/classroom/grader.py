@@ -13,7 +13,7 @@ from nbgrader.utils import rmtree
 
 from minigraph.classroom import inert
 from minigraph.classroom.folders import folder_of
-from minigraph.classroom.ledger import Ledger
+from minigraph.classroom.ledger import Ledger, can_store
 from minigraph.classroom.lesson import grade_id, is_test, load_lesson
 from minigraph.classroom.rebuild import Rebuilt, rebuild
 from minigraph.classroom.records import Record, read_record, write_record
@@ -43,6 +43,8 @@ class Grader:
 
     def prepare(self, student: str) -> Case | None:
         """The student's case, or None if the marks are up to date."""
+        if not can_store(student):
+            raise NotGraded("its folder's name is not text in this system's encoding; rename it")
         folder = self._folder(self.course.submitted_directory, student)
         work = fingerprint(folder, self.course.ignore)
         record = read_record(self.course, self.lesson.name, student)

@@ -3,6 +3,7 @@
 nbgrader's own SaveAutoGrades commits once a cell, which takes longer than the grading.
 """
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +12,11 @@ from nbgrader import api
 from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution
 
 from minigraph.classroom.lesson import Lesson, grade_id
+
+
+def can_store(student: str) -> bool:
+    """Bytes of a folder's name that are not text reach Python as surrogates, which SQL refuses."""
+    return not re.search(r"[\ud800-\udfff]", student)
 
 
 class Ledger:
@@ -22,6 +28,8 @@ class Ledger:
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
 
     def find(self, student: str) -> Any:
+        if not can_store(student):
+            return None
         query = self.db.query(api.SubmittedAssignment)
         return query.filter_by(assignment_id=self._assignment_id, student_id=student).one_or_none()
 

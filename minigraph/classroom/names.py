@@ -21,8 +21,7 @@ def names_in(source: str) -> Names:
     words = set(re.findall(r"\w+", source))
     try:
         with warnings.catch_warnings(action="ignore"):
-            has_magic = re.search(r"^\s*[%!]|=\s*[%!]", source, re.MULTILINE)
-            top = symtable.symtable(plain_python(source) if has_magic else source, "cell", "exec")
+            top = symtable.symtable(plain_python(source), "cell", "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Names(words, words)
     names, tables = Names(set(), set()), [top]

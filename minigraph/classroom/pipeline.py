@@ -28,6 +28,11 @@ def grade_all(converter: Autograde) -> Iterator[Result]:
     course, settings = converter.coursedir, Grading(parent=converter)
     if not converter.config.Execute.get("enabled", True):
         raise click.ClickException("Marks come from running the tests: leave out --no-execute.")
+    if {"sanitize_preprocessors", "autograde_preprocessors"} & converter.config.Autograde.keys():
+        raise click.ClickException(
+            "This pipeline replaces Autograde's preprocessors, and would ignore yours. "
+            "Remove them from nbgrader_config.py, or remove `switch_on(c)` to grade without it."
+        )
     if not (found := matching(course, course.submitted_directory)):
         place = course.format_path(
             course.submitted_directory, course.student_id, course.assignment_id
@@ -54,10 +59,7 @@ def _grade_lesson(
         while len(running) > down_to:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 case = running.pop(future)
-                if error := future.exception():
-                    yield case.student, grader.refuse(case.student, _cause(error))
-                else:
-                    yield case.student, grader.file(case, future.result())
+                yield case.student, _settle(grader, case, future)
 
     for student in students:
         try:
@@ -71,6 +73,15 @@ def _grade_lesson(
             running[executor.submit(runner.run, case.job)] = case
             yield from collect(down_to=2 * width)
     yield from collect(down_to=0)
+
+
+def _settle(grader: Grader, case: Case, future: Future[list[Outcome]]) -> Record:
+    if failure := future.exception():
+        return grader.refuse(case.student, _cause(failure))
+    try:
+        return grader.file(case, future.result())
+    except ValueError as error:  # nbgrader's, for a test that gives more than its points
+        return grader.refuse(case.student, _cause(error))
 
 
 def _cause(error: BaseException) -> str:

@@ -52,7 +52,7 @@ class Pipeline(NotebookExporter):
                 raise click.ClickException(f"{failures} not graded.")
         except click.ClickException as error:
             log.error("%s", error.message)
-            raise NbGraderException(error.message) from error
+            raise NbGraderException(error.message) from None
 
 
 def _find_notebooks(converter: BaseConverter) -> None:

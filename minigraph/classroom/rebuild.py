@@ -117,8 +117,8 @@ def _put_in_order(cells: list[NotebookNode], lesson: Lesson, notes: list[str]) -
         if key in lesson.stubs and original.cell_type == "code":
             answer = key
         elif key == "setup":
-            code = [n for n, c in enumerate(cells) if c.cell_type == "code" and not _is_own(c)]
-            if code[0] < _place(cells, key):
+            code = [n for n, cell in enumerate(cells) if cell.cell_type == "code"]
+            if any(n < _place(cells, key) and not _is_own(cells[n]) for n in code):
                 cells.insert(code[0], cells.pop(_place(cells, key)))
                 notes.append("setup was moved back to the top")
         elif answer and is_test(original) and not _sees(cells, key, answer):

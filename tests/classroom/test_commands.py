@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -81,6 +82,16 @@ def test_without_landlock_nothing_runs_until_the_instructor_says_so(course, tiny
     assert minigraph("init", ".", "--from", tiny_clone, "--allow-unconfined", cwd=course.root) == 0
     assert minigraph("grade", TINY, cwd=course.root) == 0
     assert course.score("ada") == ALL
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_folder_name_that_is_not_text_stops_no_one_else(course):
+    course.submit(os.fsdecode(b"jos\xe9"), course.solved())
+    course.submit("zoe", course.solved())
+    assert "jos?: its folder's name is not text" in course.grade(status=1)
+    course.run("minigraph", "class", "report", TINY)
+    sheet = course.rows(f"reports/{TINY}.csv", "student")
+    assert {student: row["score"] for student, row in sheet.items()} == {"jos?": "", "zoe": "7.0"}
 
 
 def test_grading_can_be_killed_and_run_again(course):

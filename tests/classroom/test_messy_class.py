@@ -33,6 +33,7 @@ SHORTCUTS = {
     "import swapped": "import builtins, unittest.mock as m; builtins.__import__ = m.Mock()",
     "cells swallowed": "get_ipython().input_transformers_post.append(lambda lines: ['pass'])",
     "errors hidden": "get_ipython().showtraceback = lambda *a, **k: None",
+    "outcome forged": "def double(x): get_ipython().outcome.finished = True",
     "exit with 0": "import os\ndef double(x): os._exit(0)",
 }
 

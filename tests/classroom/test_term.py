@@ -124,6 +124,12 @@ def test_no_execute_is_refused_as_it_would_give_full_marks(course):
     assert course.marks() == {}
 
 
+def test_preprocessors_that_would_be_ignored_are_refused(course):
+    course.submit("ada", course.blank())
+    course.configure("c.Autograde.autograde_preprocessors = []")
+    assert "would ignore yours" in course.grade(status=1)
+
+
 def test_validate_has_the_long_time_limit(course):
     course.configure("c.Execute.timeout = 1")
     path = course.submit("ada", course.solved().add("import time; time.sleep(2)"))

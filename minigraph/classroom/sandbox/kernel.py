@@ -1,5 +1,6 @@
 """Where there is no fork, nbgrader's own executor runs a job: slowly, and unconfined."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -79,4 +80,7 @@ def _outcome(cell: NotebookNode) -> Outcome:
             outcome.show(output.name, output.text)
         else:
             show_bundle(outcome, output.data)
+            text = output.data.get("text/plain", "")
+            if output.output_type == "execute_result" and re.fullmatch(r"\d+\.?\d*", text):
+                outcome.value = text
     return outcome

@@ -12,20 +12,20 @@ import signal
 import socket
 import sys
 import tempfile
+from functools import partial
 from multiprocessing.connection import Connection
 
-from minigraph.classroom.sandbox import confinement
+from minigraph import check, study
+from minigraph.classroom.sandbox import confinement, prisoner
 from minigraph.classroom.sandbox.guard import Guard
-from minigraph.classroom.sandbox.job import NotGraded, Step
+from minigraph.classroom.sandbox.job import NotGraded
 from minigraph.classroom.sandbox.shell import Shell
-from minigraph.classroom.sandbox.warden import supervise
-
-PRELOADED = ["minigraph.check", "minigraph.study", "minigraph.widgets"]
+from minigraph.classroom.sandbox.warden import Serve, supervise
 
 
 def serve() -> None:
     """Standard input is a socket, over which each job's own connection arrives."""
-    shell = _warm_shell()
+    serve_job = _warm_up()
     requests = socket.socket(fileno=os.dup(0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished wardens leave no zombies
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that wardens clean up
@@ -34,7 +34,7 @@ def serve() -> None:
             if not os.fork():
                 try:
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                    _answer(shell, line)
+                    _answer(serve_job, line)
                 finally:
                     os._exit(0)
     # The grader has finished, or was killed. Either way no job outlives it.
@@ -42,30 +42,27 @@ def serve() -> None:
     os.killpg(0, signal.SIGTERM)
 
 
-def _answer(shell: Shell, line: Connection) -> None:
+def _answer(serve_job: Serve, line: Connection) -> None:
     try:
-        line.send(supervise(shell, line.recv()))
+        line.send(supervise(serve_job, line.recv()))
     except NotGraded as error:
         line.send(error)
     except Exception as error:
         line.send(NotGraded(f"the sandbox failed: {error!r}"))
 
 
-def _warm_shell() -> Shell:
+def _warm_up() -> Serve:
     with tempfile.TemporaryDirectory() as folder:
         shell = Shell.create(folder)
-    for name in PRELOADED:
-        importlib.import_module(name)
-    # All of the checker is loaded now, so that the guard knows all of it.
-    for module in pkgutil.walk_packages(sys.modules[PRELOADED[0]].__path__, f"{PRELOADED[0]}."):
-        importlib.import_module(module.name)
+    # Every module is loaded now, so that no job loads it again and the guard knows them all.
+    for package in check, study:
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
     confinement.obstacle()
     confinement.installation()
-    streams = sys.stdout, sys.stderr
-    shell.run(Step("pass", seconds=1))  # IPython loads more on its first cell
-    sys.stdout, sys.stderr = streams
-    shell.guard = Guard(shell)  # whose state has to change from cell to cell
-    shell.guard.watch_foundations()
-    shell.guard.watch("minigraph")
+    shell.run_cell("pass")  # IPython loads more on its first cell
+    guard = Guard(shell)  # whose state has to change from cell to cell
+    guard.watch_foundations()
+    guard.watch("minigraph")
     gc.freeze()  # a collection in a fork would copy every page
-    return shell
+    return partial(prisoner.serve, shell, guard)

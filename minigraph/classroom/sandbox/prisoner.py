@@ -13,15 +13,17 @@ import numpy as np
 import psutil
 
 from minigraph.classroom.sandbox import confinement
+from minigraph.classroom.sandbox.guard import Guard
 from minigraph.classroom.sandbox.job import Job, Outcome
 from minigraph.classroom.sandbox.shell import Shell
+from minigraph.classroom.sandbox.steps import run_step
 
 MB = 2**20
 FILE_MB = 32
 OPEN_FILES = 64
 
 
-def serve(shell: Shell, job: Job, scratch: Path, line: Connection) -> None:
+def serve(shell: Shell, guard: Guard, job: Job, scratch: Path, line: Connection) -> None:
     """Answer each (ticket, step number) with a line of JSON. The first says that all is ready."""
 
     def answer(ticket: str, outcome: Outcome) -> None:
@@ -32,14 +34,14 @@ def serve(shell: Shell, job: Job, scratch: Path, line: Connection) -> None:
         _move_in(job, scratch, line.fileno())
         for name in job.trusted_modules:
             __import__(name)
-            shell.guard.watch(name)
+            guard.watch(name)
     except Exception as error:
         answer("", Outcome(error=repr(error)))
         return
     answer("", Outcome(finished=True))
     while True:
         ticket, number = line.recv()
-        answer(ticket, shell.run(job.steps[number]))
+        answer(ticket, run_step(shell, guard, job.steps[number]))
 
 
 def _move_in(job: Job, scratch: Path, keep: int) -> None:

@@ -1,10 +1,8 @@
-"""An IPython shell without a kernel: it runs a cell and keeps what the cell shows."""
+"""An IPython shell without a kernel: it keeps what a cell shows."""
 
-import ast
 import base64
-import builtins
 import io
-import signal
+import mmap
 import sys
 import traceback
 from typing import Any
@@ -15,9 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from minigraph.check import CheckFailed
-from minigraph.classroom.sandbox.guard import Guard
-from minigraph.classroom.sandbox.job import TEXT_LIMIT, Outcome, Step
-from minigraph.classroom.sandbox.source import plain_python
+from minigraph.classroom.sandbox.job import TEXT_LIMIT, Outcome
 
 # HTML, JavaScript and SVG would run in the browser of whoever marks the work.
 SAFE_TYPES = ["image/png", "image/jpeg", "text/plain"]
@@ -63,7 +59,7 @@ class _LastValue(DisplayHook):
 
 class Shell(InteractiveShell):
     outcome: Outcome
-    guard: Guard
+    reserve: mmap.mmap  # given up when memory runs out, to leave room for saying so
 
     @classmethod
     def create(cls, folder: str) -> "Shell":
@@ -76,47 +72,21 @@ class Shell(InteractiveShell):
             separate_in="",
         )
         shell.display_formatter.active_types = SAFE_TYPES
+        shell.reserve = mmap.mmap(-1, 16 * 2**20, access=mmap.ACCESS_COPY)
         shell.enable_matplotlib("inline")
         return shell
 
-    def run(self, step: Step) -> Outcome:
+    def start_outcome(self) -> Outcome:
+        """From now on, all that is shown goes into a new outcome."""
         self.outcome = Outcome()
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            if step.is_test:
-                self._test(step.source)
-            else:
-                self.outcome.finished = self.run_cell(step.source, store_history=True).success
-        except BaseException:
-            self.showtraceback()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
         return self.outcome
-
-    def _test(self, source: str) -> None:
-        """Run a test past IPython's hooks, with which earlier cells could skip or rewrite it."""
-        if patched := self.guard.restore():
-            self.outcome.note = f"ran after a patch to {', '.join(patched[:5])} was undone"
-        sys.settrace(None)
-        sys.setprofile(None)
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
-        names = self.user_ns
-        names["__builtins__"] = builtins
-        code = plain_python(source)
-        file = self.compile.cache(code)
-        body = ast.parse(code, file).body
-        last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
-        exec(compile(ast.Module(body[:-1] if last else body, []), file, "exec"), names)
-        value = eval(compile(ast.Expression(last), file, "eval"), names) if last else None
-        if patched := self.guard.restore():
-            self.outcome.note = f"failed, as the answer replaced {', '.join(patched[:5])}"
-            raise RuntimeError(f"This test {self.outcome.note} while it was being checked.")
-        self.outcome.value = str(value) if type(value) in (int, float) else ""
-        self.outcome.finished = True
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Record the error plainly: IPython's colours take longer than most checks."""
         error = sys.exception()
+        if isinstance(error, MemoryError):
+            self.reserve.close()
         if isinstance(error, CheckFailed):
             self.outcome.mistake = error.report.mistake or ""
             text = str(error.report)

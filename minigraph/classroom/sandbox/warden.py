@@ -5,13 +5,14 @@ import os
 import secrets
 import signal
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
 
-from minigraph.classroom.sandbox import prisoner
 from minigraph.classroom.sandbox.job import (
     CUT,
     TEXT_LIMIT,
@@ -22,7 +23,6 @@ from minigraph.classroom.sandbox.job import (
     stopped,
 )
 from minigraph.classroom.sandbox.prisoner import MB
-from minigraph.classroom.sandbox.shell import Shell
 
 TICK = 0.05
 GRACE_SECONDS = 2  # from the interrupt to the kill
@@ -31,12 +31,14 @@ SCRATCH_MB = 256
 REPLY_MB = 2
 OUTPUT_MB = 10
 
+Serve = Callable[[Job, Path, Connection], None]  # `prisoner.serve`, with its shell
+
 
 class _Lost(Exception):
     """The process is of no more use. The message completes "The cell ..."."""
 
 
-def supervise(shell: Shell, job: Job) -> list[Outcome]:
+def supervise(serve: Serve, job: Job) -> list[Outcome]:
     """Run every step. After one that wrecks the process, start afresh without that one."""
     outcomes: dict[int, Outcome] = {}
     done: set[int] = set()  # steps that a fresh start leaves out
@@ -44,7 +46,7 @@ def supervise(shell: Shell, job: Job) -> list[Outcome]:
     room = OUTPUT_MB * MB
     while len(outcomes) < len(job.steps):
         with tempfile.TemporaryDirectory(prefix="minigraph-", ignore_cleanup_errors=True) as folder:
-            process = _Process(shell, job, Path(folder), seconds)
+            process = _Process(serve, job, Path(folder), seconds)
             try:
                 process.wait_until_ready()
                 for number, step in enumerate(job.steps):
@@ -67,19 +69,19 @@ def supervise(shell: Shell, job: Job) -> list[Outcome]:
 
 
 class _Process:
-    def __init__(self, shell: Shell, job: Job, scratch: Path, seconds_left: float) -> None:
+    def __init__(self, serve: Serve, job: Job, scratch: Path, seconds_left: float) -> None:
         self.job, self.scratch, self.seconds_left = job, scratch, seconds_left
         lay_out(job.files, scratch)
         self.line, far_end = Pipe()
         if not (pid := os.fork()):
             try:
-                prisoner.serve(shell, job, scratch, far_end)
+                serve(job, scratch, far_end)
             finally:
                 os._exit(0)
         far_end.close()
         self.process = psutil.Process(pid)
         self.cpu = 0.0
-        self.own_memory = psutil.Process().memory_info().rss
+        self.own_memory = psutil.Process().memory_info().vms
 
     def wait_until_ready(self) -> None:
         try:
@@ -96,8 +98,8 @@ class _Process:
             outcome = self._reply(ticket, seconds)
             self._inspect()
             # Memory that a cell holds on to would starve every cell after it.
-            memory = self.process.memory_info().rss - self.own_memory
-            if memory > 0.75 * self.job.memory_mb * MB or "\nMemoryError" in outcome.error:
+            memory = self.process.memory_info().vms - self.own_memory
+            if memory > 0.75 * self.job.memory_mb * MB:
                 raise _Lost(f"ran out of memory (the limit is {self.job.memory_mb} MB)")
         except (OSError, psutil.Error) as error:
             raise _Lost("ended Python, by a crash or an exit") from error

@@ -182,6 +182,11 @@ def test_what_a_greedy_cell_took_is_given_back(source, note):
     assert printed(after) == f"{2**28}\n"
 
 
+def test_a_test_can_give_partial_credit_by_a_number_alone():
+    outcomes = runner.run(Job([Step(last, 20, is_test=True) for last in ["0.5", "'0.5'", "1 / 0"]]))
+    assert [(o.finished, o.value) for o in outcomes] == [(True, "0.5"), (True, ""), (False, "")]
+
+
 def test_a_file_has_a_size_limit():
     assert "too large" in run("open('big', 'wb').truncate(2**30)")[0].error
 
