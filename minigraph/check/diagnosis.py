@@ -220,17 +220,18 @@ def _smallest(
 ) -> Miss:
     """The first round case that the finding fits, and no explanation that was ruled out."""
     wrong = {miss.what for miss in misses}
-    ambiguous: list[Miss] = []
+    doubts: dict[Miss, int] = {}
     for trial in _round_trials(stage, [miss.trial for miss in misses]):
-        fitting = [m for m in trial.misses if m.what in wrong and _holds(found.fits, m)]
-        if trial.fault or not fitting:
-            continue
-        if ambiguous and (len(ambiguous) > 15 or trial.case.entries > MOST_ENTRIES):
+        if doubts and (len(doubts) > 20 or trial.case.entries > MOST_ENTRIES):
             break
-        if not any(_holds(rival.fits, fitting[0]) for rival in rivals):
-            return fitting[0]
-        ambiguous.append(fitting[0])
-    return ambiguous[0] if ambiguous else min(misses, key=lambda miss: miss.case.entries)
+        fitting = (m for m in trial.misses if m.what in wrong and _holds(found.fits, m))
+        if trial.fault is None and (miss := next(fitting, None)):
+            doubts[miss] = sum(_holds(rival.fits, miss) for rival in rivals)
+            if not doubts[miss]:
+                break
+    if doubts:
+        return min(doubts, key=doubts.__getitem__)
+    return min(misses, key=lambda miss: miss.case.entries)
 
 
 def _round_trials(stage: Stage, failed: list[Trial]) -> Iterator[Trial]:

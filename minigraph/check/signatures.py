@@ -141,7 +141,7 @@ def factors(misses: Sequence[Miss], axes: Mapping[str, str]) -> Iterator[Explana
         yield from _factor(meaning, size, lambda size: size / 2, broad=True)
     # Any one number is a multiple of any other, so a factor has to show on several.
     if len(misses) > 1 or misses[0].want.size > 1:
-        yield from _factor("", lambda miss: abs(misses[0].factor), lambda size: size, broad=False)
+        yield from _factor("", lambda miss: abs(misses[0].factor), lambda size: size, broad=True)
     if any(np.ptp(miss.want) for miss in misses):
         asks = "The factor changes from case to case. {hint}"
         yield Explanation("scale", _is_multiple, asks, lambda miss: miss.factor > 0, broad=True)
