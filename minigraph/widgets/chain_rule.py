@@ -37,7 +37,7 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
 
     The numbers come from the node's own backward. A formula is shown only if it gives them.
     """
-    loss, rows = trace.order[-1], []
+    loss, rows = trace.loss, []
     for i, (source, share) in enumerate(zip(node.inputs, trace.shares[node], strict=True)):
         head = slope(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
         plain = f"backward({slope(loss, node)})", ["backward(", written(trace.grads[node]), ")"]
@@ -57,8 +57,8 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
     return rows
 
 
-def slope(of: Node, along: Node) -> str:
-    return f"∂{of.name}/∂{along.name}"
+def slope(of: str, along: Node) -> str:
+    return f"∂{of}/∂{along.name}"
 
 
 def bracketed(text: str) -> str:
@@ -76,7 +76,7 @@ def _joined(texts: Sequence[str], sign: str) -> Row:
 def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
     """How the gradient for input i may have come about."""
     source, grad = node.inputs[i], trace.grads[node]
-    upstream, shape = slope(trace.order[-1], node), trace.values[source].shape
+    upstream, shape = slope(trace.loss, node), trace.values[source].shape
     if type(node).__name__ in ("Linear", "MatMul") and i < 2 and len(node.inputs) > 1:
         partner = node.inputs[1 - i]
         other = trace.values[partner].T
@@ -86,7 +86,7 @@ def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
             return symbols, [written(left), "@", written(right)], left @ right
     elif (local := _local_slope(trace, node, i)) is not None:
         numbers = _joined([written(grad), written(local)], "×")
-        return f"{upstream} × {slope(node, source)}", numbers, grad * local
+        return f"{upstream} × {slope(node.name, source)}", numbers, grad * local
     elif shape != grad.shape and _stretches(shape, grad.shape):
         summed = [written(grad), "", f"summed to {shape}"]
         return f"unbroadcast({upstream})", summed, unbroadcast(grad, shape)

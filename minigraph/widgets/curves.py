@@ -20,7 +20,9 @@ class Curves:
             score: plot.line(axes, "-", color=BLUE, label="training"),
             f"val_{score}": plot.line(axes, "--", color=ORANGE, label="validation"),
         }
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=(1, 2, 5, 10)))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(6, integer=True, steps=(1, 2, 5, 10), min_n_ticks=1)
+        )
 
     def show(self, epochs: Sequence[int], scores: Mapping[str, Sequence[float]]) -> list[float]:
         """Draw the scores, and return all that are drawn."""
@@ -69,6 +71,7 @@ def plot_history(history: History) -> Plot:
             axes.relim()
             axes.autoscale_view()
         if score == "accuracy":
+            axes.set_ylim(top=min(axes.get_ylim()[1], 1.004))
             axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
         margin = max(0.5, len(epochs) / 50)
         axes.set_xlim(1 - margin, len(epochs) + margin)

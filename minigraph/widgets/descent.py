@@ -76,8 +76,8 @@ class _Bowl:
 
 
 def _diverges(losses: Array) -> bool:
-    """Above where it began, and not on its way back."""
-    return bool(losses[-1] > 1.001 * losses[0] and losses[-1] >= losses[len(losses) // 2])
+    """Above where it began, and above its last few steps: a path that only bounces is not."""
+    return len(losses) > 1 and bool(losses[-1] > 1.001 * max(losses[0], *losses[-5:-1]))
 
 
 @styled()
@@ -135,8 +135,8 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
         table = [
             [
                 name,
-                f"w = {number(end[0])}",
-                f"b = {number(end[1])}",
+                f"w = {number(end[0])},",
+                f"b = {number(end[1])},",
                 f"loss {number(bowl.loss(end))}",
             ]
             for name, end in (("descent", path[-1]), ("least squares", best))

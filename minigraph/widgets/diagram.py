@@ -14,7 +14,7 @@ import pygraphviz
 
 from minigraph.widgets.frame import BLUE, GREEN, GREY, INK, ORANGE, RED, WIDTH, Picture
 
-MOST_NODES, MOST_EDGES = 60, 150
+MOST_NODES, MOST_EDGES = 60, 120
 #: In a fixed-width font, a text's size follows from its length, on any computer.
 FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 TITLE, SMALL, LETTER, LINE, BORDER = 14, 12, 0.605, 15, 14

@@ -27,16 +27,17 @@ class _Tiles:
     """A grid of small pictures, each with a label under it. As one image it is quick to draw."""
 
     def __init__(self, axes: Axes, rows: int, columns: int, shape: Sequence[int]) -> None:
-        self.columns, self.shape = columns, shape
+        self.columns = columns
         self.zoom = max(1, 24 // max(shape))
-        side = self.side = self.zoom * max(shape)
+        side = self.zoom * max(shape)
+        across, below = self.zoom * shape[1] / 2, self.zoom * shape[0] + 0.07 * side
         self.pitch = round(1.42 * side), round(1.12 * side)
         self.sheet = np.ones((rows * self.pitch[0], columns * self.pitch[1], 3))
         self.image = axes.imshow(self.sheet, interpolation="nearest")
         axes.set_anchor("NW")
         axes.set_axis_off()
         self.labels = [
-            axes.text(left + side / 2, top + 1.07 * side, "", ha="center", va="top", size=8)
+            axes.text(left + across, top + below, "", ha="center", va="top", size=8)
             for top, left in map(self._corner, range(rows * columns))
         ]
 

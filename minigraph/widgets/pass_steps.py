@@ -6,6 +6,7 @@ from typing import Any
 
 from minigraph.graph import Array, Node, edges_of
 from minigraph.graph.sort import Feed
+from minigraph.numeric import relative_error
 from minigraph.widgets import show
 from minigraph.widgets.chain_rule import backward_rows, bracketed, forward_rows, slope
 from minigraph.widgets.diagram import Box, Diagram, Scene, Wire, fits
@@ -59,8 +60,8 @@ def _steps(trace: Trace, backward: bool) -> Iterator[_Step]:
             yield (step := _Step(words, (*step.computed, node), current=node))
     if backward and not trace.failure:
         trace.backward()
-        for step in _backward_steps(trace, step):  # noqa: B020
-            yield step
+        yield from (back := list(_backward_steps(trace, step)))
+        step = back[-1] if back else step
     if trace.failure:
         where = f" at {trace.failed.name}" if trace.failed else ""
         words = Caption(f"The pass stops{where}.", problem=trace.failure)
@@ -75,10 +76,11 @@ def _backward_steps(trace: Trace, step: _Step) -> Iterator[_Step]:
         return
     if not trace.failure:
         trace.compare()
+    alias = "" if trace.loss == loss.name else f"Call the result {trace.loss}. "
     words = Caption(
         "Turn round.",
-        f"{loss.name} moves exactly as fast as itself, so the backward pass starts from 1.",
-        [[slope(loss, loss), "=", "1"]],
+        f"{alias}{trace.loss} moves exactly as fast as itself, so the backward pass starts from 1.",
+        [[slope(trace.loss, loss), "=", "1"]],
     )
     yield (step := replace(step, caption=words, is_seeded=True, current=None))
     for node, shares in trace.shares.items():
@@ -106,10 +108,13 @@ def _suspicion(trace: Trace) -> str:
 
 def _verdict(trace: Trace) -> Caption:
     rows = []
-    for node in trace.order:
+    for node in sorted(trace.order, key=lambda node: node.name.lower()):
         if not node.inputs and (numeric := trace.numeric(node)) is not None:
-            found = written(trace.grads[node])
-            rows.append([slope(trace.order[-1], node), "=", found, "  numeric:", written(numeric)])
+            found, remark = trace.grads[node], ""
+            if not relative_error(found, numeric) < 0.002:
+                remark = "✗ differs" if trace.suspicion else "(a kink, or too fine to nudge)"
+            pair = [written(found), "  numeric:", written(numeric)]
+            rows.append([slope(trace.loss, node), "=", *pair, remark])
     agreed = "" if trace.suspicion else "✓ Every node agrees with the numeric gradient."
     return Caption("Done.", agreed, rows, _suspicion(trace))
 
@@ -122,7 +127,9 @@ def _scene(trace: Trace, step: _Step) -> Scene:
         look = going if node is step.current else "plain" if node in values else "waiting"
         total = _total(step.arrived.get(node, []), len(node.outputs))
         box_look = "wrong" if node is step.wrong else look
-        boxes[node] = Box(node.name, kind_of(node), box_look, not node.inputs, total)
+        is_aliased = step.is_seeded and not node.outputs and node.name != trace.loss
+        note = f"= {trace.loss}" if is_aliased else kind_of(node)
+        boxes[node] = Box(node.name, note, box_look, not node.inputs, total)
         for i, source in enumerate(node.inputs):
             grad = written(trace.shares[node][i]) if node in step.reversed else ""
             wire_look = (

@@ -44,6 +44,9 @@ class Trace:
     def __init__(self, target: Node, feed: Feed | None) -> None:
         self._untouched = copy_of(target, feed)[-1]
         self.order = copy_of(self._untouched)
+        end, taken = self.order[-1], {node.name for node in self.order}
+        #: What equations call the loss. ∂L/∂x reads better than ∂Mul/∂x.
+        self.loss = "L" if end.label == type(end).__name__ and "L" not in taken else end.name
         self.values = {node: np.array(node.value) for node in self.order if not node.inputs}
         self.grads: dict[Node, Array] = {}
         #: What each node's backward sent to each of its inputs.
@@ -97,6 +100,8 @@ class Trace:
 
     def compare(self) -> None:
         """Ask the checker for the first node whose backward is wrong."""
+        if not self.shares:
+            return
         fresh = self._fresh()
         with guarded() as outcome:
             report = gradcheck(fresh[self.order[-1]])

@@ -6,9 +6,9 @@ import pytest
 from tests.browser.lab import NoBrowser, chromium, jupyterlab
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    """One JupyterLab for all browser tests. Give each notebook a name of its own."""
+    """A JupyterLab for one module: while Playwright is open, no other event loop can run."""
     with ExitStack() as stack:
         try:
             browser = stack.enter_context(chromium())

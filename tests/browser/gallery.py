@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import click
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.browser.lab import ROOT, chromium, jupyterlab
@@ -50,6 +50,7 @@ def save(area, path):
     area.evaluate("area => area.scrollIntoView({block: 'center'})")
     area.page.wait_for_timeout(500)
     shot = Image.open(io.BytesIO(area.screenshot())).convert("RGB")
+    shot = ImageOps.expand(shot, 10, fill=shot.getpixel((shot.width - 1, 0)))
     shot.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         path, optimize=True
     )

@@ -141,6 +141,11 @@ class Notebook:
         ids = self.page.evaluate(f"{_PANEL}.content.widgets.map(cell => cell.model.id)")
         return ids.index(cell) if isinstance(cell, str) else range(len(ids))[cell]
 
+    def find(self, code):
+        """The position of the first cell that holds this code."""
+        sources = f"{_PANEL}.content.widgets.map(cell => cell.model.sharedModel.getSource())"
+        return next(i for i, source in enumerate(self.page.evaluate(sources)) if code in source)
+
     def cell(self, cell):
         return self.page.locator(".jp-Notebook .jp-Cell").nth(self._index(cell))
 

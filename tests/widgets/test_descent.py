@@ -22,6 +22,16 @@ def test_an_update_with_the_wrong_sign_is_not_blamed_on_the_rate():
     assert caption.headline == "Diverging." and "uphill" in caption.detail
 
 
+def test_a_path_that_only_bounces_is_not_called_diverging(kernel):
+    def clipped(trainables, learning_rate):
+        norm = np.hypot(*(node.grad for node in trainables))
+        for node in trainables:
+            node.value -= learning_rate * node.grad / max(norm, 1)
+
+    caption = kernel.set(kernel.show(widgets.loss_surface, clipped), rate=0.6, w=1.4, b=0.6)
+    assert caption.headline.startswith("The loss went")
+
+
 def test_nan_from_the_update_shows():
     def spoil(trainables, learning_rate):
         trainables[0].value *= np.nan

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.transforms import Bbox
 
 from minigraph import Add, Input, Linear, Mul, Neg, Sigmoid, Variable, run
 from tests.widgets.reading import AWKWARD_NAMES, texts
@@ -52,9 +53,9 @@ def test_boxes_neither_overlap_nor_leave_the_picture(length):
         for rect in ElementTree.fromstring(drawn(nodes[-1])).findall("{*}rect")
     )
     assert len(boxes) == len(nodes) and paper[2] < 1140
-    assert all(0 < x < paper[2] - w and 0 < y < paper[3] - h for x, y, w, h in boxes)
-    for (x, y, w, h), (X, Y, W, H) in combinations(boxes, 2):
-        assert x + w < X or X + W < x or y + h < Y or Y + H < y
+    assert all(min(x, y) > 0 and x + w < paper[2] and y + h < paper[3] for x, y, w, h in boxes)
+    for one, other in combinations(boxes, 2):
+        assert not Bbox.from_bounds(*one).overlaps(Bbox.from_bounds(*other))
 
 
 def test_a_graph_too_large_to_draw_gets_a_summary():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minigraph import MSE, Add, GraphError, Input, Linear, Log, Mul, Neg, Node, Sum, Variable
+from minigraph import MSE, Add, GraphError, Input, Linear, Log, Mul, Neg, Node, ReLU, Sum, Variable
 from minigraph.widgets import stepper
 from tests.widgets.reading import AWKWARD_NAMES, rows, words
 
@@ -38,6 +38,11 @@ def test_values_and_gradients_appear_on_the_edges_and_add_up_at_the_fork(kernel)
     assert "−1 + 2 = 1" in whole
 
 
+def test_equations_call_an_unnamed_result_l_unless_that_is_taken():
+    assert rows(stepper(Neg(Variable(1, "x")))) == ["∂L/∂x = −1 numeric: −1"]
+    assert rows(stepper(Neg(Variable(1, "L")))) == ["∂Neg/∂L = −1 numeric: −1"]
+
+
 def test_back_returns_to_the_same_picture(kernel):
     panel = kernel.show(stepper, fork())
     start = panel.image.value
@@ -69,7 +74,13 @@ def test_the_first_node_that_disagrees_is_marked_when_it_is_reached(kernel):
     assert "✗ q" in words(reached) and "✗ q" in words(done)
     assert "q is the first node to disagree" in reached.caption.problem
     assert "∂L/∂y = backward(∂L/∂q) = backward( 2 ) = 1" in rows(reached)
-    assert "∂L/∂y = 1 numeric: 2" in rows(done)
+    assert "∂L/∂y = 1 numeric: 2 ✗ differs" in rows(done)
+
+
+def test_a_kink_is_not_held_against_a_node():
+    frame = stepper(ReLU(Variable(0, "x")))
+    assert not frame.caption.problem
+    assert rows(frame) == ["∂L/∂x = 0 numeric: 0.5 (a kink, or too fine to nudge)"]
 
 
 def test_forward_only_needs_neither_a_backward_nor_a_scalar():
