@@ -54,7 +54,10 @@ def reset(lesson: str, folder: Path | None) -> None:
             click.echo(f"Your copy is now {set_aside(folder / notebook)}")
         _lay_out(name, folder)
     click.echo(f"{folder / notebook} is fresh.")
-    click.echo("If it is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    click.echo(
+        "If it is open in JupyterLab, File > Reload Notebook from Disk shows it, and drops what "
+        "you have not saved."
+    )
 
 
 def solution(exercise: str) -> None:
