@@ -58,7 +58,7 @@ class RoundDraw(Draw):
 _SERIES = (
     (range(40), 1),
     (range(2, 42), 1),
-    ((0, 0, 0, *range(3, 99, 3)), 1),
+    ((0, 3, 6, 12, 9, *range(18, 120, 3)), 1),
     (range(40), 5),
     ([(-1) ** i * i for i in range(1, 41)], 5),
     (range(2, 42), -7),

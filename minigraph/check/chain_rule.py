@@ -68,6 +68,13 @@ def _is_summed_wrongly(miss: Miss) -> bool:
     return False
 
 
+def _is_swapped(miss: Miss) -> bool:
+    got, want = miss.trial.got.values(), miss.trial.want.values()
+    return all(any(near(x, y) for x in got) for y in want) and all(
+        any(near(x, y) for y in want) for x in got
+    )
+
+
 def _is_unsummed(miss: Miss) -> bool:
     return miss.got.size > miss.want.size and near(miss.got, _shares(miss))
 
@@ -91,7 +98,7 @@ SWAPPED = Explanation(
     "order",
     "the gradients are in the wrong order: {what} belongs to another input.",
     "In which order does `forward` take its inputs?",
-    lambda miss: any(near(miss.got, want) for want in miss.trial.want.values()),
+    _is_swapped,
 )
 UNSUMMED = Explanation(
     "shape",

@@ -80,6 +80,7 @@ class Stage:
         yield signatures.RESHAPED
         yield from self.factors(misses)
         yield from self.known(broad=True)
+        yield signatures.NOT_FINITE
 
     def factors(self, misses: list[Miss]) -> Iterator[Explanation]:
         return signatures.factors(misses, _AXES | dict(self.axes))
@@ -159,24 +160,33 @@ def _in_corner(corner: Corner, trial: Trial) -> Mistake:
 def diagnose(stage: Stage, trials: list[Trial]) -> Mistake:
     """The finding for trials of which some failed."""
     faults = [trial for trial in trials if trial.fault]
-    if not faults:
-        return _explain(stage, trials)
+    finding = _worst_fault(stage, faults) if faults else _explain(stage, trials)
+    # A missing transpose, or a sum over the wrong axis, shows best where all axes are equal.
+    square = [t for t in trials if _is_square(t.case) and t.misses and not t.fault]
+    if square and (finding.kind is None or isinstance(finding, Crash)):
+        shown = stage.attempt.case, stage.attempt.printed
+        clearer = _explain(stage, square)
+        if clearer.kind in ("transposed", "wrong-axis"):
+            if isinstance(finding, Crash):
+                clearer.shows += f"\n\nWhere the axes differ in length it crashes: {finding.shows}"
+            return clearer
+        stage.attempt.case, stage.attempt.printed = shown
+    return finding
+
+
+def _is_square(case: Case) -> bool:
+    return len(case.sizes) > 1 and len(set(case.sizes.values())) == 1
+
+
+def _worst_fault(stage: Stage, faults: list[Trial]) -> Mistake:
     worst = min(faults, key=_rank)
-    # A missing transpose, or a sum over the wrong axis, only runs where all axes are equal.
-    square = [t for t in trials if len(t.case.sizes) > 1 and len(set(t.case.sizes.values())) == 1]
-    if isinstance(worst.fault, Crash) and any(t.misses and not t.fault for t in square):
-        finding = _explain(stage, [trial for trial in square if not trial.fault])
-        if finding.kind in ("transposed", "wrong-axis"):
-            finding.shows += f"\n\nWhere the axes differ in length it crashes: {worst.fault.shows}"
-            return finding
-    assert worst.fault is not None
+    fault = worst.fault
+    assert fault is not None
     for trial in _round_trials(stage, faults):
-        if trial.fault and (trial.fault.kind, trial.fault.asks) == (
-            worst.fault.kind,
-            worst.fault.asks,
-        ):
+        if trial.fault and (trial.fault.kind, trial.fault.asks) == (fault.kind, fault.asks):
             return trial.fault
-    return stage.run(worst.case).fault or worst.fault
+    stage.run(worst.case)  # So that the report has this case, and its prints.
+    return fault
 
 
 def _rank(trial: Trial) -> int:

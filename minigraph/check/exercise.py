@@ -152,6 +152,7 @@ class _Call(Stage):
     def fill(self, trial: Trial) -> None:
         trial.want = self.predict(self.exercise.formula, trial)
         trial.slack = dict.fromkeys(trial.want, self.exercise.slack)
+        trial.again = lambda **changes: self._guarded(Case(trial.case.values | changes))
         trial.got = self._guarded(trial.case)
         require_repeatable(trial, self._guarded(trial.case), "the second time")
 

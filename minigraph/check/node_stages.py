@@ -1,5 +1,6 @@
 """How to try a node's forward and backward methods on a case."""
 
+import copy
 import dataclasses
 import itertools
 from collections.abc import Callable, Collection, Iterator
@@ -41,7 +42,7 @@ class NodeStage(Stage):
 
     def forward(self, node: Node, values: dict[str, Array]) -> tuple[Array, dict[str, Array]]:
         """Do what the engine does. Returns the value, and the arrays that the node was handed."""
-        handed = {name: value.copy() for name, value in values.items()}
+        handed = copy.deepcopy(values)  # An array that is given twice stays one array.
         for source, value in zip(node.inputs, handed.values(), strict=False):
             source.value = value
         value = self.attempt.call(lambda: numbers(node.forward(*handed.values()), VALUE))
@@ -227,10 +228,11 @@ class Backward(NodeStage):
         return [miss for miss in misses if miss.what == what]
 
     def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
-        yield signatures.ALL_ZEROS
-        yield chain_rule.UPSTREAM_IGNORED
         yield signatures.SIGN
         yield chain_rule.SWAPPED
+        yield signatures.ALL_ZEROS
+        yield signatures.NOT_FINITE
+        yield chain_rule.UPSTREAM_IGNORED
         yield from self.known(broad=False)
         yield chain_rule.UPSTREAM_PARTLY_IGNORED
         yield signatures.TRANSPOSED

@@ -54,6 +54,13 @@ ALL_ZEROS = Explanation(
     lambda miss: not miss.got.any() and miss.want.any(),
     allows=lambda trial: not all(want.any() for want in trial.want.values()),
 )
+NOT_FINITE = Explanation(
+    "unstable",
+    "{what} holds nan or inf.",
+    "Where could this case divide by 0, overflow, or take the root or log of a negative number?",
+    lambda miss: not np.isfinite(miss.got).all(),
+    broad=True,
+)
 SIGN = Explanation(
     "sign",
     "{what} has the right size but the wrong sign.",

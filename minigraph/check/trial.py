@@ -85,7 +85,8 @@ def require_unchanged(before: dict[str, Any], after: dict[str, Any]) -> None:
         new = after[name]
         if not isinstance(old, np.ndarray) or np.array_equal(old, new):
             continue
-        if not near(new, old, tolerance=0):
+        # Nudging an entry and nudging it back leaves a rounding error, which does no harm.
+        if not (isinstance(new, np.ndarray) and near(new, old, tolerance=0)):
             raise Mistake(
                 "mutation",
                 f"it changes `{name}` in place, and others still need that array.",

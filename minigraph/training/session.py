@@ -23,6 +23,9 @@ from minigraph.training.metrics import accuracy
 from minigraph.training.model import Model, Pass, as_rows
 from minigraph.training.saving import FileError, FilePath, describe, reading, revive, write
 
+#: A quick fit shows no bar, and a slow one keeps to one line.
+_BAR = {"delay": 0.5, "mininterval": 0.25, "bar_format": "{l_bar}{bar:10}| {elapsed}{postfix}"}
+
 
 class TrainingDiverged(FloatingPointError):
     """The loss is no longer a finite number."""
@@ -117,7 +120,7 @@ class Session:
             raise ValueError("Early stopping watches the validation loss: pass validation=(x, y).")
         history = self.history = History()
         best: dict[Node, Array] = {}
-        bar = tqdm(total=steps, delay=0.5, mininterval=0.25, file=sys.stdout, disable=not progress)
+        bar = tqdm(total=steps, file=sys.stdout, disable=not progress, **_BAR)
         with bar, np.errstate(over="ignore", invalid="ignore"):  # TrainingDiverged says it better.
             for epoch in range(1, epochs + 1):
                 scores = self._epoch(x, y, batch_size, bar.update)

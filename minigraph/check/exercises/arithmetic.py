@@ -29,6 +29,13 @@ _TWO_ONLY = OnlyWhen(
     "What happens to the third input?",
     lambda case: len(case.values) > 2,
 )
+_THREE = np.array(3.0)
+_REPEATED = Corner(
+    "local-derivative",
+    "{what} is wrong where two inputs are equal, or are the same array.",
+    "A node can take one input twice, as in x · x. Do you tell inputs apart by their position?",
+    [Inputs(x1=_THREE, x2=_THREE), Inputs(x1=[3, 2], x2=[3, 5], x3=[3, 2])],
+)
 _COLLAPSED = Explanation(
     "wrong-axis",
     "the value has been reduced over axes that should remain.",
@@ -81,6 +88,7 @@ EXERCISES = [
         Add,
         inputs=_ANY_NUMBER,
         forward_slips=[_TWO_ONLY, _COLLAPSED],
+        corners=[_REPEATED],
         scale_hint="If an input is used several times, do its gradients add up, or average out?",
     ),
     *forward_and_backward(
@@ -117,7 +125,8 @@ EXERCISES = [
                 "{what} is wrong where an input is 0.",
                 "Dividing by an input fails there. How else can you leave one factor out?",
                 [Inputs(x1=[0], x2=[3]), Inputs(x1=[2, 0, 1], x2=[0, 0, 3], x3=[4, 5, 0])],
-            )
+            ),
+            _REPEATED,
         ],
     ),
     FunctionExercise(

@@ -12,7 +12,8 @@ from minigraph.check.cases import Inputs
 from minigraph.check.diagnosis import Slip
 from minigraph.check.exercise import Exercise, FunctionExercise, several, unpacked
 from minigraph.check.report import Mistake
-from minigraph.check.trial import require_unchanged
+from minigraph.check.signatures import Explanation
+from minigraph.check.trial import Miss, near, require_unchanged
 from minigraph.graph import Array
 from minigraph.training.data import minibatches, standardise, validation_split
 
@@ -96,9 +97,8 @@ def _test_split(answer: Any, attempt: Attempt) -> None:
         require_unchanged(given, handed)
         return parts
 
-    # Fractions that give whole rows in floating point, so that any rounding will do. The large
-    # cases come first: on a small one, a wrong answer could be right by chance.
-    for n, fraction in [(64, 0.25), (80, 0.125), (48, 0.75), (4, 0.25)]:
+    # The large cases come first: on a small one, a wrong answer could be right by chance.
+    for n, fraction in [(64, 0.25), (80, 0.125), (48, 0.75), (70, 0.27), (70, 0.23), (4, 0.25)]:
         parts = split(n, fraction, attempt.rng)
         held = round(n * fraction)
         _require_partition(parts, [(n - held, 2), (n - held,), (held, 2), (held,)], names)
@@ -127,6 +127,14 @@ def _require_partition(parts: list[Array], wanted: list[Any], names: tuple[str, 
 
 def _scaled_by(source: Array, parts: tuple[Array, Array], axis: int | None = 0) -> list[Array]:
     return [(part - source.mean(axis)) / source.std(axis) for part in parts]
+
+
+def _leaks(miss: Miss) -> bool:
+    """Whether moving the last test row changes what becomes of the first rows."""
+    moved = miss.case.values["test"].copy()
+    moved[-1] += 10
+    before, after = miss.trial.got.values(), miss.trial.again(test=moved).values()
+    return not all(near(old[0], new[0]) for old, new in zip(before, after, strict=True))
 
 
 _LEAK_QUESTION = "In real use the test rows don't exist yet. Whose statistics can you know?"
@@ -163,6 +171,9 @@ EXERCISES = [
                 "it divides by the variance.",
                 "Which measure of spread is in the same units as the data?",
                 lambda train, test: [(x - train.mean(0)) / train.var(0) for x in (train, test)],
+            ),
+            Explanation(
+                "leak", "the scaling depends on the test rows.", _LEAK_QUESTION, _leaks, broad=True
             ),
         ],
     ),

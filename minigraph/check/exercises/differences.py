@@ -97,6 +97,12 @@ EXERCISES = [
             ),
             Slip(
                 "formula",
+                "the result uses the points x − h/2 and x + h/2.",
+                "How far from x does the exercise put each point?",
+                lambda f, x, h: central_difference(f, x, h / 2),
+            ),
+            Slip(
+                "formula",
                 "the result does not use the `h` that it was given.",
                 "Is there a step size of your own in the code?",
                 lambda f, x, h: central_difference(f, x, 1e-5),
@@ -149,10 +155,13 @@ EXERCISES = [
                 "What is the one scale that the formula divides by?",
                 lambda a, b: _largest((a - b) / np.maximum(abs(a), abs(b))),
             ),
-            _error_slip(
-                "the difference keeps its sign.",
-                "Should it matter which of the two is larger?",
-                lambda a, b: (a - b).max() / max(_largest(a), _largest(b)),
+            *(
+                _error_slip(
+                    "the largest difference is chosen with its sign.",
+                    "Should it matter which of the two is larger? When do you take the size?",
+                    lambda a, b, f=f: f((a - b).max()) / max(_largest(a), _largest(b)),
+                )
+                for f in (float, abs)
             ),
         ],
         corners=[

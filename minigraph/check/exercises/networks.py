@@ -93,7 +93,7 @@ def _require_function(built: Any, attempt: Attempt) -> None:
 def _require_start(W: Array, b: Array) -> None:
     """With 60,000 weights, these bounds are more than ten standard errors wide."""
     spread, wanted = W.std(), np.sqrt(2 / len(W))
-    if not spread:
+    if not np.ptp(W):
         asks = "Units that start alike get alike gradients. What would tell them apart?"
         raise Mistake("randomness", "all weights start with the same value.", asks)
     if abs(W.mean()) > 0.05 * spread:

@@ -10,7 +10,8 @@ from minigraph.check.attempt import numbers
 from minigraph.check.cases import Inputs
 from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
 from minigraph.check.exercise import FunctionExercise
-from minigraph.check.trial import require_unchanged
+from minigraph.check.signatures import Explanation
+from minigraph.check.trial import Miss, near, require_unchanged
 from minigraph.graph import Array, Node, Variable
 from minigraph.training.optimizers import SGD, Adam, sgd_update
 
@@ -21,16 +22,19 @@ def _trainables(arguments: dict[str, Any]) -> dict[str, Variable]:
     return {name: Variable(arguments.pop(name), name) for name in names}
 
 
-def _moves(step: Callable[[list[Node]], Any], nodes: dict[str, Any], grads: Any) -> dict[str, Any]:
-    """How far one step moves each value. Clearing a gradient afterwards does no harm."""
+def _moves(
+    step: Callable[[list[Node]], Any], nodes: dict[str, Any], grads: Any, may_clear: bool = False
+) -> dict[str, Any]:
+    """How far one step moves each value."""
     before = {name: node.value.copy() for name, node in nodes.items()}
     handed = {name: np.array(grads[name]) for name in nodes}
     for name, node in nodes.items():
         node.grad = handed[name]
     step(list(nodes.values()))
-    for name, grad in handed.items():
-        if grad.any():
-            require_unchanged({f"{name}.grad": np.array(grads[name])}, {f"{name}.grad": grad})
+    for name, node in nodes.items():
+        after = handed[name] if may_clear else node.grad
+        if not may_clear or after.any():
+            require_unchanged({f"{name}.grad": np.array(grads[name])}, {f"{name}.grad": after})
     return {name: _change(node.value, before[name]) for name, node in nodes.items()}
 
 
@@ -39,10 +43,10 @@ def _change(new: Any, old: Array) -> Array:
     return new - old if new.shape == old.shape else new
 
 
-def _one_update(update: Callable[..., Any], **arguments: Any) -> dict[str, Any]:
+def _one_update(update: Callable[..., Any], may_clear: bool = False, **arguments: Any) -> dict[str, Any]:
     nodes = _trainables(arguments)
     grads = {name: arguments.pop(f"{name}_grad") for name in nodes}
-    moves = _moves(lambda trainables: update(trainables, *arguments.values()), nodes, grads)
+    moves = _moves(lambda these: update(these, *arguments.values()), nodes, grads, may_clear)
     return {f"the change in `{name}`": move for name, move in moves.items()}
 
 
@@ -172,6 +176,31 @@ _SLIPS = {
 }
 
 
+def _is_unsteady(miss: Miss) -> bool:
+    """Under a constant gradient, Adam's corrections make every step as long as the first."""
+    if "b" in miss.case.values:
+        return True
+    steps = miss.trial.again(w_grad=np.ones((3, 1))).values()
+    first, *later = (-step / miss.case.values["learning_rate"] for step in steps)
+    return near(first, [1]) and not near(later, [[1], [1]])
+
+
+_UNSTEADY = Explanation(
+    "correction",
+    "under a constant gradient the first step is right, but later ones change in length.",
+    "What exactly is raised to the power t, and when does t advance?",
+    _is_unsteady,
+    allows=lambda trial: False,
+    broad=True,
+)
+_EPSILON = OnlyWhen(
+    "formula",
+    "{what} is wrong only where ε is large beside the gradient.",
+    "Where exactly does the formula put ε, and do you use the one that you were given?",
+    lambda case: "epsilon" in case.values or abs(case.values["w_grad"]).max() < 1e-3,
+)
+
+
 def _optimizer(method: str, name: str, slips: Iterable[str], *settings: Any, **more: Any) -> Any:
     return FunctionExercise(
         method,
@@ -187,7 +216,11 @@ def _optimizer(method: str, name: str, slips: Iterable[str], *settings: Any, **m
             ),
             Inputs(w="1", w_grad=[[1e-4], [1e-4]], learning_rate=1.0),
         ],
-        slips=[Slip(*_SLIPS[slip], partial(_Family, method=method, slip=slip)) for slip in slips],
+        slips=[
+            *(Slip(*_SLIPS[slip], partial(_Family, method=method, slip=slip)) for slip in slips),
+            *([_UNSTEADY] if method == "adam" else []),
+            _EPSILON,
+        ],
         corners=[
             Corner(
                 "unstable",
@@ -228,7 +261,7 @@ EXERCISES = [
         reference=sgd_update,
         also_borrowed=[SGD.step],
         formula=sgd_update,
-        observe=_one_update,
+        observe=partial(_one_update, may_clear=True),
         inputs=_update_inputs(),
         scale_hint="Where does the learning rate come in, and how often?",
         slips=[
@@ -240,6 +273,12 @@ EXERCISES = [
                     _updating(lambda w, grad, rate, sign=sign: sign * rate * grad),
                 )
                 for sign in (1, -1)
+            ),
+            Slip(
+                "formula",
+                "the learning rate multiplies the value too, not just the gradient.",
+                "With a gradient of 0, what should happen to the value?",
+                _updating(lambda w, grad, rate: rate * (w - grad)),
             ),
             _FIRST_ONLY,
         ],
@@ -263,7 +302,7 @@ EXERCISES = [
                         lambda w, grad, rate, decay: _decayed(w, grad, rate, -decay),
                     ),
                     (
-                        "scale",
+                        "formula",
                         "the decay is not multiplied by the learning rate.",
                         "The decay is part of the gradient. What multiplies the whole gradient?",
                         lambda w, grad, rate, decay: _decayed(w, grad, rate, decay / rate),

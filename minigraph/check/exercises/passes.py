@@ -43,6 +43,7 @@ class _Graph:
         self.nodes: dict[str, Node] = {name: Input(name) for name in "xy"}
         #: The nodes whose backward has been called, in order.
         self.visits: list[Node] = []
+        self.upstreams: list[Any] = []
         for name, kind, inputs in plan:
             node = self.nodes[name] = kind(*(self.nodes[n] for n in inputs.split()), name=name)
             node.backward = self._recording(node)  # type: ignore[method-assign]
@@ -54,6 +55,7 @@ class _Graph:
     def _recording(self, node: Node) -> Callable[..., Any]:
         def backward(*arguments: Any) -> Any:
             self.visits.append(node)
+            self.upstreams += arguments[:1]
             if len(self.visits) > 20 * len(self.order):
                 raise Halt(
                     "too-slow",
@@ -83,13 +85,14 @@ class _Graph:
         for node, value, grad in kept:
             node.value, node.grad = value, grad
         self.visits.clear()
+        self.upstreams.clear()
         return state
 
     def first_miss(self, field: str, want: dict[str, Any], nodes: list[Node]) -> Mistake | None:
         for node in nodes:
             what = f"`{node.name}.{field}`"
             if getattr(node, field) is None:
-                asks = f"Which line should have stored {what}?"
+                asks = f"Which line stores {what}, and does it do so before that is needed?"
                 return Mistake("not-written", f"{what} is still None.", asks, self.words)
             got, right = numbers(getattr(node, field), what), want[node.name]
             if not near(got, right, 1e-6):
@@ -115,14 +118,23 @@ def _test_forward(answer: Any, attempt: Attempt) -> None:
             graph = _Graph(plan, draw, attempt, axes)
             for call in (1, 2):
                 want = graph.expected("value", forward_pass)
-                _call(answer, graph)
-                if miss := graph.first_miss("value", want, graph.order):
+                if miss := _forward_miss(answer, graph, want):
                     if call == 2:
                         asks = "The inputs have changed. Does every node compute its value anew?"
                         raise _blamed(miss, "stale-state", "it was on the first call.", asks)
                     raise miss
                 graph.feed()
     _call(answer, _Graph(_DIAMONDS, draw, attempt))
+
+
+def _forward_miss(answer: Any, graph: _Graph, want: dict[str, Any]) -> Mistake | None:
+    try:
+        _call(answer, graph)
+    except Crash as crash:
+        stored = any(node.value is not None for node in graph.order if node.inputs)
+        if stored or "NoneType" not in crash.says:
+            raise
+    return graph.first_miss("value", want, graph.order)
 
 
 def _call(answer: Any, graph: _Graph) -> None:
@@ -183,7 +195,7 @@ def _too_early(graph: _Graph, miss: Mistake) -> Mistake | None:
 
 
 def _explained(graph: _Graph, miss: Mistake, want: dict[str, Any]) -> Mistake:
-    got, loss = graph.state("grad"), graph.order[-1]
+    got, loss, upstreams = graph.state("grad"), graph.order[-1], list(graph.upstreams)
     if not near(got[loss.name], want[loss.name]):
         kind = "not-written" if not got[loss.name].any() else "scale"
         kind = "sign" if near(got[loss.name], -1.0) else kind
@@ -196,7 +208,10 @@ def _explained(graph: _Graph, miss: Mistake, want: dict[str, Any]) -> Mistake:
         if all(near(got[name], slip[name]) for name in got):
             asks = "That node is used more than once. What should happen to the shares of its uses?"
             return _blamed(miss, "overwrite", "it holds just one of its shares.", asks)
-    if near(got["x"], -want["x"]):
+    if len(upstreams) > 1 and all(np.array_equal(grad, 1) for grad in upstreams):
+        asks = "What should each `backward` get as its first argument?"
+        return _blamed(miss, "upstream-ignored", "every node is handed a gradient of 1.", asks)
+    if all(near(got[source.name], -want[source.name]) for source in loss.inputs):
         return _blamed(miss, "sign", "it has the wrong sign.", "Are the shares added?")
     return miss
 

@@ -43,7 +43,7 @@ def _counting(formula: Callable[..., float]) -> Slip:
 
 def _smallest_first(formula: Callable[..., float]) -> Slip:
     return Slip(
-        "sign",
+        "formula",
         "the result takes the smallest logits for the best guesses.",
         "At which end does NumPy's ordering put the largest?",
         lambda labels, logits, *more: formula(labels, -logits, *more),
@@ -100,6 +100,12 @@ EXERCISES = [
             _counting(accuracy),
             _smallest_first(accuracy),
             Slip(
+                "wrong-axis",
+                "the result looks for one largest logit in the whole batch.",
+                "Each row makes a guess of its own. Along which axis do its classes lie?",
+                lambda labels, logits: np.mean(logits.argmax() == labels),
+            ),
+            Slip(
                 "formula",
                 "the result is the share of rows that are wrong.",
                 "Which rows do you count?",
@@ -116,6 +122,12 @@ EXERCISES = [
         slips=[
             _counting(_top_k),
             _smallest_first(_top_k),
+            Slip(
+                "scale",
+                "the result is an average over all the guesses, not over the rows.",
+                "At most one of a row's guesses can be right. When does the row count as a hit?",
+                lambda labels, logits, k: _top_k(labels, logits, k) / k,
+            ),
             *(
                 Slip(
                     "formula",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from minigraph.check import layout
-from minigraph.check.attempt import Attempt, Crash, Halt, returned
+from minigraph.check.attempt import Attempt, Crash, Halt, numbers, returned
 from minigraph.check.exercise import Exercise
 from minigraph.check.report import Mistake
 from minigraph.graph import Input, Node, in_degrees, kahn_sort, needed_nodes
@@ -121,8 +121,8 @@ def _test_in_degrees(answer: Any, attempt: Attempt) -> None:
         got, want = _call_on(edges, answer, attempt), in_degrees(edges)
         if not isinstance(got, dict):
             raise Mistake("shape", f"it returns a {type(got).__name__}, not a dict.")
-        got = dict(got)
-        shows = f"yours     {layout.text(got)}\nexpected  {layout.text(want)}"
+        shows = f"yours     {layout.text(dict(got))}\nexpected  {layout.text(want)}"
+        got = {node: numbers(count, "a count").tolist() for node, count in got.items()}
         once = in_degrees({node: list(set(consumers)) for node, consumers in edges.items()})
         if got == want:
             return

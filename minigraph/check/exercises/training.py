@@ -19,13 +19,14 @@ from minigraph.graph import (
     forward_pass,
     topological_sort,
 )
-from minigraph.nodes import MSE
+from minigraph.nodes import MSE, Square
 from minigraph.training.optimizers import sgd_update
 
 
 def _network(w1: Array, w2: Array) -> tuple[Node, Input, Input, list[Variable]]:
     """Two layers, so that it matters when the second weight moves. The ½ is a constant."""
     X, y, weights = Input("X"), Input("y"), [Variable(w1, "w1"), Variable(w2, "w2")]
+    Square(weights[0])  # What a re-run cell leaves hanging on a graph.
     return MSE(y, X * weights[0] * weights[1]) * 0.5, X, y, weights
 
 
@@ -88,7 +89,7 @@ def train(
     """One update a batch. Returns the loss from before each."""
     losses = []
     for number, batch in enumerate(batches, start=1):
-        if slip != "unfed":
+        if slip != "unfed" and (slip != "first" or number == 1):
             X.value, y.value = batch
         waits = slip == "once" and number < len(batches)
         losses.append(_step(order, trainables, learning_rate, "still" if waits else slip))
@@ -119,6 +120,11 @@ _SLIPS = {
         "every step runs on the data that the graph held at the start.",
         "How do the rows of a batch get into the inputs?",
     ),
+    "first": (
+        "stale-state",
+        "every step runs on the first batch.",
+        "Is the feeding inside the loop?",
+    ),
     "once": (
         "order",
         "the weights move only once, after the last batch.",
@@ -142,7 +148,7 @@ EXERCISES = [
         about="loss = ½ · MSE(y, X · w1 · w2), and each row of xs and ys is a batch",
     )
     for id, formula, observe, count in [
-        ("training-loop", train, _after_training, 6),
+        ("training-loop", train, _after_training, 7),
         ("train-step", train_step, _after_steps, 4),
     ]
 ]

@@ -936,13 +936,6 @@ def sgd_double_negative(trainables, learning_rate):
         node.value = node.value - step
 
 
-@ANSWERS.wrong("sgd-update", "mutation")
-def sgd_clears_gradients(trainables, learning_rate):
-    for node in trainables:
-        node.value = node.value - learning_rate * node.grad
-        node.grad = np.zeros_like(node.grad)
-
-
 @ANSWERS.wrong("standardise", "leak")
 def standardise_test_by_own_deviation(train, test):
     return (train - train.mean(0)) / train.std(0), (test - train.mean(0)) / test.std(0)

@@ -497,7 +497,7 @@ add("first-graph", "structure", "inside out", lambda a, b, c: a * b + b * c)
 add("accuracy", "scale", "per cent", lambda y, z: 100 * np.mean(z.argmax(1) == y))
 add(
     "top-k-accuracy",
-    "sign",
+    "formula",
     "smallest",
     lambda y, z, k: (z.argsort(1)[:, :k] == y[:, None]).any(1).mean(),
 )
@@ -536,6 +536,12 @@ def updating(rule):
 def in_place(trainables, rate):
     for node in trainables:
         node.value -= rate * node.grad
+
+
+def clears_gradients(trainables, rate):
+    in_place(trainables, rate)
+    for node in trainables:
+        node.grad[...] = 0
 
 
 def clips_each(trainables, limit):
@@ -611,12 +617,13 @@ def rectifies_the_output(x, sizes, rng):
 
 
 add("sgd-update", "right", "in place", in_place)
+add("sgd-update", "right", "clears gradients", clears_gradients)
 add("sgd-update", "right", "rebinds", updating(lambda w, g, rate: w - rate * g))
 add("sgd-update", "sign", "adds", updating(lambda w, g, rate: w + rate * g))
 add("sgd-update", "overwrite", "assigns the step", updating(lambda w, g, rate: -rate * g))
 add("sgd-update", "scale", "no rate", updating(lambda w, g, rate: w - g))
 add(
-    "weight-decay", "scale", "no rate", updating(lambda w, g, rate, decay: w - rate * g - decay * w)
+    "weight-decay", "formula", "no rate", updating(lambda w, g, rate, decay: w - rate * g - decay * w)
 )
 add("clip-gradients", "formula", "each alone", clips_each)
 add("training-loop", "order", "moves too early", moves_at_once)
