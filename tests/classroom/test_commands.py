@@ -12,6 +12,18 @@ from minigraph.classroom.course import find_lesson, open_course
 from minigraph.classroom.sandbox import confinement
 from tests.classroom.school import ALL, TINY, Course
 
+PRIVATE = """
+from minigraph.check import FunctionExercise, Inputs
+
+TRIPLE = FunctionExercise("triple", "triple", formula=lambda x: 3 * x, inputs=[Inputs(x="n")])
+"""
+PRIVATE_TEST = """
+from minigraph.check import check
+from private import TRIPLE
+
+check(TRIPLE, triple)
+"""
+FORGED = b"from minigraph.check import Exercise; TRIPLE = Exercise('triple', 'triple', print)"
 WITHOUT_LANDLOCK = """
 import errno, pyseccomp, sys
 old_kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
@@ -124,14 +136,14 @@ def test_the_demonstration_class_is_labelled_and_can_be_removed(course):
 
 def test_a_private_exercise_is_graded_and_its_module_cannot_be_replaced(course):
     source = course.root / "solutions" / TINY
-    (source / "private.py").write_text("def verify(f):\n    assert f(2) == 6\n", encoding="utf-8")
+    (source / "private.py").write_text(PRIVATE, encoding="utf-8")
     notebook = nbformat.read(source / f"{TINY}.ipynb", 4)
     for model, code in (
         (
             notebook.cells[-3],
             "def triple(x):\n    ### BEGIN SOLUTION\n    return 3 * x\n    ### END SOLUTION",
         ),
-        (notebook.cells[-2], "from private import verify\n\nverify(triple)"),
+        (notebook.cells[-2], PRIVATE_TEST),
     ):
         cell = nbformat.from_dict(model | {"source": code})
         cell.id = cell.metadata.nbgrader.grade_id = model.id.replace("double", "triple")
@@ -140,10 +152,12 @@ def test_a_private_exercise_is_graded_and_its_module_cannot_be_replaced(course):
     course.run("nbgrader", "generate_assignment", TINY, "--force")
 
     course.submit("right", course.solved())
-    course.submit("patcher", course.blank().add("import private; private.verify = id", "triple"))
+    course.submit(
+        "patcher", course.blank().add("import private; private.TRIPLE.judge = print", "triple")
+    )
     course.submit("replacer", course.blank())
-    course.submit("replacer", b"verify = id", "private.py")
-    course.submit("replacer", b"verify = id", "private/__init__.py")
+    course.submit("replacer", FORGED, "private.py")
+    course.submit("replacer", FORGED, "private/__init__.py")
     course.grade()
     marks = {student: cells["triple-test"] for student, cells in course.marks().items()}
     assert marks == {"right": 4, "patcher": 0, "replacer": 0}

@@ -147,6 +147,8 @@ class _Process:
         size = 0
         with suppress(FileNotFoundError):
             for path in self.scratch.rglob("*"):
+                if path.is_dir() and not os.access(path, os.R_OK | os.X_OK):
+                    raise _Lost("made a folder that can't be measured")
                 size += max(path.lstat().st_size, 64 * 1024)  # empty files count too
                 if size > SCRATCH_MB * MB or len(path.relative_to(self.scratch).parts) > 32:
                     raise _Lost(f"overfilled its folder (the limit is {SCRATCH_MB} MB)")
