@@ -89,8 +89,11 @@ class NodeExercise(_Compared):
                 "the check needs a class that extends Node.",
                 f"Does it begin `class {self.name}(Node):`, and is it passed without brackets?",
             )
-        lore = self._lore() | {"formula": self.formula}
-        about_forward = {"slips": self.forward_slips, "scale_hint": self.forward_hint}
+        lore: dict[str, Any] = self._lore() | {"formula": self.formula}
+        about_forward: dict[str, Any] = {
+            "slips": self.forward_slips,
+            "scale_hint": self.forward_hint,
+        }
         stages: dict[str, Stage] = {
             "forward": Forward(answer, attempt, self.inputs, **lore | about_forward)
         }

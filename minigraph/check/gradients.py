@@ -71,7 +71,7 @@ def _widened(value: Array) -> Array:
 
 
 def _case(node: Node, values: dict[Node, Array], attempt: Attempt) -> Case:
-    names = roles(type(node), len(node.inputs))
+    names = roles(type(node).forward, len(node.inputs))
     arguments = {name: values[source] for name, source in zip(names, node.inputs, strict=True)}
     shape = max((value.shape for value in arguments.values()), key=len)
     sizes = dict(zip("nk", shape, strict=True)) if len(shape) == 2 else {}

@@ -25,7 +25,7 @@ class Explanation:
     kind: str | None
     says: Words
     asks: Words
-    fits: Callable[[Miss], bool]
+    fits: Callable[[Miss], Any]
     allows: Callable[[Trial], bool] = lambda trial: True
     #: A broad explanation fits many small cases by chance, so it is not a rival to others.
     broad: bool = False

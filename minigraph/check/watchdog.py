@@ -1,5 +1,6 @@
 """Watches a learner's code line by line: stops a runaway, and notices borrowed code."""
 
+import dis
 import sys
 import time
 from collections.abc import Callable, Collection
@@ -9,6 +10,8 @@ from typing import Any
 
 #: Packages that sort a graph for you.
 READY_MADE = ("graphlib", "networkx")
+#: `while True: pass` jumps to itself, and never starts a new line. Such code is watched closer.
+_SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,18 @@ class Watchdog:
             self.borrowed = package
         elif package == "minigraph" and frame.f_code in self.forbidden:
             self.borrowed = f"the library's {frame.f_code.co_qualname}"
-        return None if package in ("minigraph", "numpy") else self._on_line
+        if not self.watches(frame):
+            return None
+        frame.f_trace_opcodes = _SPIN in frame.f_code.co_code
+        return self._on_line
+
+    def watches(self, frame: FrameType) -> bool:
+        """Whether this frame's lines count."""
+        return package_of(frame) not in ("minigraph", "numpy")
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.lines += 1
-        if event == "line" and (self.lines > self.limits.lines or self._out_of_time()):
+        if event in ("line", "opcode") and (self.lines > self.limits.lines or self._out_of_time()):
             self.stopped = True
             frame.f_trace = _Rearm(self, frame)
             raise Stopped

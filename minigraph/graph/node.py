@@ -54,7 +54,7 @@ class Node:
         self.label = kind if name is None else self.name
         self.inputs: list[Node] = []
         self.outputs: list[Node] = []
-        for source, role in zip(inputs, roles(type(self), len(inputs)), strict=True):
+        for source, role in zip(inputs, roles(type(self).forward, len(inputs)), strict=True):
             if not isinstance(source, Node):
                 source = Constant(source, holds_labels=role == "labels")
             elif isinstance(source, Input) and role == "labels":
@@ -91,9 +91,9 @@ class Node:
 
 
 @lru_cache(maxsize=1024)
-def roles(kind: type[Node], count: int) -> tuple[str, ...]:
-    """What a kind of node calls each of `count` inputs: the parameters of its `forward`."""
-    parameters = list(inspect.signature(kind.forward).parameters.values())[1:]
+def roles(forward: Callable[..., Any], count: int) -> tuple[str, ...]:
+    """What a class's `forward` calls each of `count` inputs."""
+    parameters = list(inspect.signature(forward).parameters.values())[1:]
     names = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD][:count]
     return (*names, *(f"input {i + 1}" for i in range(len(names), count)))
 

@@ -122,7 +122,7 @@ def _pass_back(node: Node) -> None:
 
 
 def _describe(node: Node) -> str:
-    inputs = zip(roles(type(node), len(node.inputs)), node.inputs, strict=True)
+    inputs = zip(roles(type(node).forward, len(node.inputs)), node.inputs, strict=True)
     shapes = [f"{role}: {source.name} of shape {np.shape(source.value)}" for role, source in inputs]
     return f"{node.name} ({listing(shapes)})"
 

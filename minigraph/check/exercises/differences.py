@@ -61,7 +61,7 @@ def _largest(x: Array) -> float:
     return float(np.abs(x).max())
 
 
-def _error_slip(says: str, asks: str, formula: Callable[[Array, Array], Any]) -> Slip:
+def _error_slip(says: str, asks: str, formula: Callable[..., Any]) -> Slip:
     return Slip("formula", says, asks, formula)
 
 

@@ -55,7 +55,7 @@ def _several_steps(kind: Callable[..., Any], **arguments: Any) -> dict[str, Any]
     nodes = _trainables(arguments)
     grads = {name: arguments.pop(f"{name}_grad") for name in nodes}
     optimizer = kind(arguments.pop("learning_rate"), **arguments)
-    seen = {}
+    seen: dict[str, Any] = {}
     for step in range(len(grads["w"])):
         moves = _moves(optimizer.step, nodes, {name: grads[name][step] for name in nodes})
         seen |= {f"the change in `{name}` at step {step + 1}": x for name, x in moves.items()}
@@ -235,7 +235,7 @@ def _optimizer(method: str, name: str, slips: Iterable[str], *settings: Any, **m
     )
 
 
-def _update_inputs(**settings: float) -> list[Inputs]:
+def _update_inputs(**settings: Any) -> list[Inputs]:
     return [
         Inputs(w="n", w_grad="n", learning_rate=0.1, **settings),
         Inputs(w="3 2", w_grad="3 2", b="2", b_grad="2", c="", c_grad="", learning_rate=0.3, **settings),

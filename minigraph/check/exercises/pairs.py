@@ -12,7 +12,7 @@ def forward_and_backward(stem: str, kind: type[Node], **lore: Any) -> list[NodeE
         vars(bare).update(settings)
         return bare.forward(*values)
 
-    shared = {"name": kind.__name__, "reference": kind, "formula": formula} | lore
+    shared: dict[str, Any] = {"name": kind.__name__, "reference": kind, "formula": formula, **lore}
     return [
         NodeExercise(id=f"{stem}-forward", backward=False, **shared),
         NodeExercise(id=f"{stem}-backward", builds_on=f"{stem}-forward", **shared),

@@ -15,7 +15,7 @@ from minigraph.training.history import should_stop
 from minigraph.training.metrics import accuracy
 
 
-def _ranked(ranks: list[int], classes: int, **more: int) -> Inputs:
+def _ranked(ranks: list[int], classes: int, **more: Any) -> Inputs:
     """Rows whose right class comes in the given places, counted from 0."""
     chosen = (2 * np.arange(len(ranks)) + 1) % classes
 

@@ -136,19 +136,21 @@ _INPUTS = [
     Inputs(w1="", w2="", xs="3 4", ys="3 4", learning_rate=0.005),
 ]
 
-EXERCISES = [
-    FunctionExercise(
+
+def _exercise(id: str, formula: Callable[..., Any], observe: Any, *slips: str) -> FunctionExercise:
+    return FunctionExercise(
         id,
         formula.__name__,
         reference=formula,
         formula=formula,
         observe=observe,
         inputs=_INPUTS,
-        slips=[Slip(*_SLIPS[slip], partial(formula, slip=slip)) for slip in list(_SLIPS)[:count]],
+        slips=[Slip(*_SLIPS[slip], partial(formula, slip=slip)) for slip in slips],
         about="loss = ½ · MSE(y, X · w1 · w2), and each row of xs and ys is a batch",
     )
-    for id, formula, observe, count in [
-        ("training-loop", train, _after_training, 7),
-        ("train-step", train_step, _after_steps, 4),
-    ]
+
+
+EXERCISES = [
+    _exercise("training-loop", train, _after_training, *_SLIPS),
+    _exercise("train-step", train_step, _after_steps, "still", "uphill", "early", "after"),
 ]
