@@ -77,5 +77,5 @@ def plot_history(history: History) -> Plot:
         axes.set_xlim(1 - margin, len(epochs) + margin)
         if best := history.best_epoch:
             axes.axvline(best, color=GREEN, ls=":", label=f"best epoch: {best}")
-    plot.key(*(line for line in panels[0].lines if len(line.get_xydata())))
+    plot.key(*(line for line in panels[0].lines if np.size(line.get_xydata())))
     return plot
