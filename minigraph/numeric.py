@@ -28,7 +28,7 @@ def numeric_gradient(function: Callable[[Array], Any], x: ArrayLike, h: float = 
         return nudged
 
     for index in np.ndindex(point.shape):
-        gradient[index] = central_difference(with_entry(index), point[index], h)
+        gradient[index] = central_difference(with_entry(index), point.item(index), h)
     return gradient
 
 

@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -105,7 +105,7 @@ class Stage:
             return Explanation(*words, lambda m: test(m.case), lambda t: not test(t.case), True)
         formula = slip.formula
 
-        def matches(trial: Trial, results: Sequence[str]) -> bool:
+        def matches(trial: Trial, results: Iterable[str]) -> bool:
             predicted = self.predict(formula, trial)
             return all(near(trial.got[what], predicted[what]) for what in results)
 

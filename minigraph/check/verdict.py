@@ -2,6 +2,7 @@
 
 import secrets
 import textwrap
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,9 @@ def examine(exercise: str | Exercise, answer: Any, seed: int | None = None) -> R
     """Judge an answer on fresh random inputs, or on those of an earlier report's `seed`."""
     exercise = find(exercise)
     seed = fresh_seed() if seed is None else seed
-    attempt = Attempt(seed, exercise.borrowed(), exercise.limits)
+    # A mark must not depend on how busy the grader is, and the grader stops code that only waits.
+    limits = replace(exercise.limits, seconds=np.inf) if shelf.under_grading() else exercise.limits
+    attempt = Attempt(seed, exercise.borrowed(), limits)
     try:
         with np.errstate(all="ignore"):
             _judge(exercise, answer, attempt)

@@ -36,8 +36,8 @@ def kahn_sort(edges: Mapping[T, Sequence[T]]) -> list[T]:
             if waiting[consumer] == 0:
                 ready.append(consumer)
     if len(order) < len(edges):
-        cycle = listing(_cycle(edges, stuck=[node for node in edges if waiting[node]]), " → ")
-        raise CycleError(f"The graph has a cycle, so no node in it can go first: {cycle}")
+        cycle = _cycle(edges, stuck=[node for node in edges if waiting[node]])
+        raise CycleError(f"The graph has a cycle, so no node can go first: {listing(cycle, ' → ')}")
     return order
 
 
@@ -93,7 +93,7 @@ def topological_sort(
     if target is None:
         targets = _reach(feed, lambda node: node.outputs)
     else:
-        targets = list(target) if isinstance(target, list | tuple) else [target]
+        targets = list(target) if isinstance(target, Sequence) else [target]
     for end in targets:
         if not isinstance(end, Node):
             raise GraphError(f"A target has to be a node, and {end!r:.60} is not one.")

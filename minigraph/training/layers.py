@@ -1,7 +1,7 @@
 """A layer owns some variables, and builds nodes from them. It computes nothing itself."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from minigraph.graph import Input, Node, Shape, Variable
 from minigraph.nodes.convolution import whole_number, window_count
 
 #: The class to use for each kind of node, by the library's name for it.
-NodeKinds = Mapping[str, type[Node]]
+NodeKinds = Mapping[str, Callable[..., Node]]
 Activation = str | type[Node] | None
 ACTIVATIONS = {"relu": "ReLU", "sigmoid": "Sigmoid", "tanh": "Tanh", "softmax": "Softmax"}
 
@@ -69,10 +69,9 @@ class _Weighted(Layer):
             self.parameters[key] = Variable(value.astype(dtype), name=f"{self.name}/{key}")
 
     def _activate(self, x: Node, nodes: NodeKinds) -> Node:
-        kind = self.activation
-        if isinstance(kind, str):
-            kind = None if kind == "linear" else nodes[ACTIVATIONS[kind]]
-        return x if kind is None else kind(x)
+        if isinstance(self.activation, type):
+            return self.activation(x)
+        return nodes[ACTIVATIONS[self.activation]](x) if self.activation in ACTIVATIONS else x
 
 
 @dataclass(eq=False)
@@ -111,8 +110,8 @@ class Conv2D(_Weighted):
         return (*grid, self.filters)
 
     def connect(self, x: Node, nodes: NodeKinds, training: bool) -> Node:
-        settings = {"stride": self.stride, "padding": self.padding}
-        return self._activate(nodes["Conv2D"](x, self.W, self.b, **settings), nodes)
+        node = nodes["Conv2D"](x, self.W, self.b, stride=self.stride, padding=self.padding)
+        return self._activate(node, nodes)
 
 
 @dataclass(eq=False)
@@ -127,8 +126,7 @@ class MaxPool(Layer):
         return (*_grid(shape, size, size, size if self.stride is None else self.stride), shape[2])
 
     def connect(self, x: Node, nodes: NodeKinds, training: bool) -> Node:
-        settings = {"size": self.size, "stride": self.stride}
-        return nodes["MaxPool"](x, **settings)
+        return nodes["MaxPool"](x, size=self.size, stride=self.stride)
 
 
 def _grid(shape: Shape, kh: int, kw: int, stride: int, padding: int = 0) -> Shape:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -50,10 +51,9 @@ def reading(path: FilePath) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]
     foreign = f"{path} is damaged, or is not a file that minigraph saved"
     with open(path, "rb") as file:
         try:
-            with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-                if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_BYTES:
-                    raise ValueError("it is too large")
-                arrays = dict(archive)
+            if sum(entry.file_size for entry in ZipFile(file).infolist()) > MAX_BYTES:
+                raise ValueError("it is too large")
+            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
             manifest = json.loads(arrays.pop("manifest").item())
             if manifest["format"] != FORMAT:
                 raise ValueError("it is of another format")
@@ -89,7 +89,7 @@ def describe(thing: Any, known: Mapping[str, Any]) -> Any:
     return {"kind": kind, **{f.name: describe(getattr(thing, f.name), known) for f in fields}}
 
 
-def revive(description: Any, known: Mapping[str, Any], nodes: Mapping[str, type]) -> Any:
+def revive(description: Any, known: Mapping[str, Any], nodes: Mapping[str, Any]) -> Any:
     """The inverse of `describe`."""
     if not isinstance(description, dict):
         return tuple(description) if isinstance(description, list) else description

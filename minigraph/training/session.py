@@ -50,7 +50,7 @@ class Session:
         if isinstance(optimizer, type | str):
             raise TypeError(f"optimizer has to be an object, such as Adam(), not {optimizer!r}.")
         self.model, self.loss, self.backward_pass = model, loss, backward_pass
-        self.optimizer = optimizers.SGD() if optimizer is None else optimizer
+        self.optimizer: Any = optimizers.SGD() if optimizer is None else optimizer
         #: The record of the latest `fit`, even if that was interrupted.
         self.history = History()
         self._connect()
