@@ -55,7 +55,7 @@ class Model:
         if self.dtype not in (np.float32, np.float64):
             raise ValueError(f"A model is float32 or float64, not {self.dtype}.")
         self.rng = np.random.default_rng(seed)
-        self.nodes = {**LIBRARY_NODES, **(nodes or {})}
+        self.nodes: dict[str, Any] = {**LIBRARY_NODES, **(nodes or {})}
         self.sort, self.forward_pass = sort, forward_pass
         self.layers: list[Layer] = []
         self.input = Input("x")
