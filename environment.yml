@@ -1,0 +1,18 @@
+# conda env create -f environment.yml, from the top of a clone. Then: minigraph start, or pytest.
+name: minigraph
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python >=3.11
+  - ipywidgets
+  - jupyterlab
+  - jupytext
+  - matplotlib-base
+  - nbgrader
+  - numpy
+  - pip
+  - pygraphviz
+  # pyproject.toml has the whole list, and pip adds what is missing from it.
+  - pip:
+      - --editable .[test]
