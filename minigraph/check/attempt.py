@@ -23,7 +23,9 @@ MOST_PRINTED = 600
 #: For words in an error's message, the question that usually leads to its cause.
 _QUESTIONS = {
     "non-broadcastable output": "`+=` and `*=` can't make an array grow. What could, instead?",
-    "positional argument": "Does your `def` line have the parameters of the exercise, in order?",
+    "positional argument": "Do the call and the `def` line agree? `f(*items)` unpacks a list.",
+    "only integer scalar arrays": "A whole number is needed there, such as an axis. Is that the "
+    "function you meant? `np.max` and `np.maximum` differ.",
     "does not support ufuncs": "That is a node. Did you mean its value?",
     "object has no attribute": "Where should that have been set? Is it spelled the same there?",
     "is not defined": "Is it spelled right, and has the cell that defines it been run?",
@@ -51,7 +53,9 @@ class Halt(Mistake):
 
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:
-        super().write(text[: max(MOST_PRINTED - self.tell(), 0)])
+        if text.startswith("\r"):  # A progress bar, which overwrites its line.
+            self.truncate(self.seek(self.getvalue().rfind("\n") + 1))
+        super().write(text.lstrip("\r")[: max(MOST_PRINTED - self.tell(), 0)])
         return len(text)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from minigraph.check import signatures
 from minigraph.check.attempt import Attempt, Crash, Halt
 from minigraph.check.cases import Case, Inputs
@@ -73,9 +75,9 @@ class Stage:
 
     def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
         """Every explanation worth trying, the most specific first."""
-        yield signatures.ALL_ZEROS
         yield signatures.SIGN
         yield from self.known(broad=False)
+        yield signatures.ALL_ZEROS
         yield signatures.TRANSPOSED
         yield signatures.RESHAPED
         yield from self.factors(misses)
@@ -107,7 +109,8 @@ class Stage:
 
         def matches(trial: Trial, results: Iterable[str]) -> bool:
             predicted = self.predict(formula, trial)
-            return all(near(trial.got[what], predicted[what]) for what in results)
+            pairs = ((trial.got[what], predicted[what]) for what in results)
+            return all(near(*map(np.nan_to_num, pair)) for pair in pairs)
 
         return Explanation(
             *words, lambda m: matches(m.trial, [m.what]), lambda t: matches(t, t.got)

@@ -55,6 +55,8 @@ class Node:
         self.inputs: list[Node] = []
         self.outputs: list[Node] = []
         for source, role in zip(inputs, roles(type(self).forward, len(inputs)), strict=True):
+            if source is None:
+                raise GraphError(f"An input of {self.name} is None. Pass a node, not its value.")
             if not isinstance(source, Node):
                 source = Constant(source, holds_labels=role == "labels")
             elif isinstance(source, Input) and role == "labels":

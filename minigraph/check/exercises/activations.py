@@ -127,7 +127,7 @@ EXERCISES = [
                 "unstable",
                 "{what} is right for small x, but not for large.",
                 "eˣ is inf from x = 710 on, and inf / inf is nan. Can you arrange the formula so "
-                "that an overflow does no harm?",
+                "that an overflow does no harm, without clipping x so early that the result changes?",
                 [Inputs(x=[x]) for x in (710, -710, 1000, -1000, 400, -400, 50, -50)],
             )
         ],
@@ -136,6 +136,14 @@ EXERCISES = [
         "relu",
         ReLU,
         inputs=[*ELEMENTWISE, Inputs(x=[-1000, 1000])],
+        forward_slips=[
+            Slip(
+                "shape",
+                "the value is the largest entry along axis 0.",
+                "The second argument of `np.max` is an axis. Which function compares two things?",
+                lambda x: np.max(x, 0),
+            )
+        ],
         slips=[
             Slip(
                 "local-derivative",

@@ -98,9 +98,9 @@ EXERCISES = [
         forward_slips=[
             Slip("wrong-forward", "the value is the sum.", "Which operator?", lambda *xs: sum(xs)),
             Slip(
-                "wrong-forward",
+                "not-written",
                 "the value is always 0.",
-                "What does a running product have to start from?",
+                "Is that a placeholder? If not: what does a running product have to start from?",
                 lambda *xs: 0 * sum(xs),
             ),
             _TWO_ONLY,

@@ -10,6 +10,8 @@ from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
 from minigraph.check.exercise import NodeExercise
 from minigraph.check.exercises.pairs import forward_and_backward
 from minigraph.check.signatures import Explanation
+from minigraph.check.slopes import Slopes
+from minigraph.check.trial import Miss, near
 from minigraph.graph import Array
 from minigraph.nodes import Conv2D, MaxPool
 
@@ -96,6 +98,12 @@ def _one_offset(x: Array, W: Array, b: Array, **settings: int) -> Array:
     return _convolve(x, last, b, **settings)
 
 
+def _is_flipped(miss: Miss) -> bool:
+    x, W, b = miss.case.values.values()
+    flipped = Slopes.measure(lambda x: _convolve(x, W[::-1, ::-1], b, **miss.case.settings), x)
+    return near(miss.got, flipped.gradient(miss.trial.grad))
+
+
 def _image(*rows: list[float]) -> list[Any]:
     return np.array(rows)[None, :, :, None].tolist()
 
@@ -140,7 +148,16 @@ EXERCISES = [
             ),
             *_CONDITIONS,
         ],
-        slips=[_OVERLAP, *_CONDITIONS],
+        slips=[
+            Explanation(
+                "window",
+                "{what} comes from a flipped kernel.",
+                "Which weight met the top left pixel of a window in `forward`?",
+                _is_flipped,
+            ),
+            _OVERLAP,
+            *_CONDITIONS,
+        ],
         scale_hint="`forward` takes no average. How often is each share counted?",
     ),
     *forward_and_backward(

@@ -123,6 +123,12 @@ EXERCISES = [
         ],
         scale_hint=_STEP_HINT,
         slips=[
+            Slip(
+                "not-written",
+                "the result is all zeros.",
+                "Is each slope stored? Are your two nudged points two arrays, or one with two names?",
+                lambda function, x: 0 * x,
+            ),
             Explanation(
                 "formula",
                 "the result comes from nudging all entries at once.",

@@ -16,10 +16,14 @@ _PAIRS = [Inputs(y="n", a="n"), Inputs(y="n k", a="n k"), Inputs(y="2 3 2", a="2
 _MEAN_HINT = "The mean is over every element. What does your code divide by?"
 
 
-def labels(draw: Draw) -> Array:
-    """Class numbers, as many different ones as there is room for."""
+def _lowest(draw: Draw) -> Array:
+    """The lowest class numbers, shuffled. With few rows, the highest class does not occur."""
     n, k = draw.shape("n k")
-    return draw.rng.permutation((np.arange(n) + draw.rng.integers(k)) % k)
+    return draw.rng.permutation(np.arange(n) % k)
+
+
+def _highest(draw: Draw) -> Array:
+    return draw.sizes["k"] - 1 - _lowest(draw)
 
 
 def _alternating(rows: int) -> Callable[[Draw], Array]:
@@ -93,7 +97,7 @@ EXERCISES = [
         "cross-entropy",
         SoftmaxCrossEntropy,
         formula=_cross_entropy,
-        inputs=[Inputs(labels=labels, logits="n k")],
+        inputs=[Inputs(labels=labels, logits="n k") for labels in (_lowest, _highest)],
         fixed=("labels",),
         axes={"k": "classes"},
         forward_hint="The loss is a mean over rows, in natural logarithms. What do you divide by?",

@@ -237,8 +237,14 @@ def _test_backward(answer: Any, attempt: Attempt) -> None:
         if miss := _backward_miss(answer, graph):
             miss.asks = "`outputs` also holds nodes of other graphs. Which nodes count here?"
             raise miss
-    if miss := _backward_miss(answer, _Graph(_DIAMONDS, draw, attempt)):
+    graph = _Graph(_DIAMONDS, draw, attempt)
+    if miss := _backward_miss(answer, graph):
         raise miss
+    if not hasattr(graph.order[-1].grad, "shape"):
+        attempt.remark = (
+            "Tip: the loss's `grad` is a plain number, so a node that asks for `grad.shape` will "
+            "fail on it. `np.ones_like` makes an array."
+        )
 
 
 def _unless_never_reset(miss: Mistake, answer: Any, graph: _Graph) -> Mistake:

@@ -100,6 +100,12 @@ EXERCISES = [
             _counting(accuracy),
             _smallest_first(accuracy),
             Slip(
+                "not-written",
+                "the result is always 0.",
+                "Do you compare each label with the largest logit, or with its position?",
+                lambda labels, logits: 0,
+            ),
+            Slip(
                 "wrong-axis",
                 "the result looks for one largest logit in the whole batch.",
                 "Each row makes a guess of its own. Along which axis do its classes lie?",

@@ -93,11 +93,12 @@ def _call_on(edges: Edges, answer: Callable[[Edges], Any], attempt: Attempt) -> 
     return result
 
 
-def _twice(test: Callable[[], None]) -> None:
-    """Run the first case of a test twice: what fails only the second time is left-over state."""
-    test()
+def _for_all(test: Callable[[Edges], None], attempt: Attempt) -> None:
+    """Test on every graph. What fails on a copy of the graph just passed is left-over state."""
+    attempt.show(edges=(edges := _edges(_SMALL[0])))
+    test(edges)
     try:
-        test()
+        test(_edges(_SMALL[0]))
     except Halt:
         raise
     except Mistake as mistake:
@@ -107,12 +108,7 @@ def _twice(test: Callable[[], None]) -> None:
             "What does one call leave behind, in a global or a default argument?",
             mistake.shows,
         ) from None
-
-
-def _for_all(graphs: Iterator[Edges], test: Callable[[Edges], None]) -> None:
-    first = next(graphs)
-    _twice(lambda: test(first))
-    for edges in graphs:
+    for edges in _graphs(attempt):
         test(edges)
 
 
@@ -140,15 +136,14 @@ def _test_in_degrees(answer: Any, attempt: Attempt) -> None:
             raise Mistake("overwrite", "no count gets past 1.", asks, shows)
         raise Mistake(None, "the counts are not right.", "How many arrows end at each?", shows)
 
-    _for_all(_graphs(attempt), test)
+    _for_all(test, attempt)
 
 
 def _require_each_once(got: Any, nodes: list[Any], twice: str, missing: str) -> str:
     """Raise unless `got` holds just these nodes, once each. Returns it as a line to show."""
     shows = f"yours     {layout.text(got)}"
-    if not any(item is node for item in got for node in nodes):
-        kind = "order" if got else "not-written"
-        raise Mistake(kind, "the result holds none of the nodes.", "What is added to it?", shows)
+    if not got and len(nodes) == 2:  # The very first graph.
+        raise Mistake("not-written", "the result is empty.", "What is added to it?", shows)
     counts = Counter(map(id, got))
     for node in nodes:
         if counts[id(node)] > 1:
@@ -196,7 +191,7 @@ def _test_sort(answer: Any, attempt: Attempt) -> None:
                     shows,
                 )
 
-    _for_all(_graphs(attempt), test)
+    _for_all(test, attempt)
     for edges in map(_edges, _CYCLES):
         attempt.show(edges=edges)
         _require_refusal(lambda edges=edges: _call_on(edges, as_list, attempt))  # type: ignore[misc]
@@ -234,7 +229,7 @@ def _test_needed(answer: Any, attempt: Attempt) -> None:
     def test(edges: Edges) -> None:
         nodes, shown = _as_nodes(edges), dict(attempt.case)
         wiring = [(list(node.inputs), list(node.outputs)) for node in nodes]
-        for target in nodes[:-4:-1]:
+        for target in nodes[-1:] if len(nodes) < 3 else nodes[:-4:-1]:
             attempt.show(**shown | {"target": _Dot(target.name, 0)})
             got = attempt.call(lambda t: list(itertools.islice(returned(answer(t)), 10_000)), target)
             if wiring != [(node.inputs, node.outputs) for node in nodes]:
@@ -247,7 +242,7 @@ def _test_needed(answer: Any, attempt: Attempt) -> None:
                 missing="The target counts too. Do you go on to the inputs of inputs?",
             )
 
-    _for_all(_graphs(attempt), test)
+    _for_all(test, attempt)
 
 
 EXERCISES = [

@@ -89,8 +89,10 @@ def train(
     """One update a batch. Returns the loss from before each."""
     losses = []
     for number, batch in enumerate(batches, start=1):
-        if slip != "unfed" and (slip != "first" or number == 1):
-            X.value, y.value = batch
+        stuck = {"unfed": (X, y), "first": (X, y), "first X": (X,), "first y": (y,)}.get(slip, ())
+        for node, rows in zip((X, y), batch, strict=True):
+            if node not in stuck or (number == 1 and slip != "unfed"):
+                node.value = rows
         waits = slip == "once" and number < len(batches)
         losses.append(_step(order, trainables, learning_rate, "still" if waits else slip))
     return losses
@@ -120,11 +122,10 @@ _SLIPS = {
         "every step runs on the data that the graph held at the start.",
         "How do the rows of a batch get into the inputs?",
     ),
-    "first": (
-        "stale-state",
-        "every step runs on the first batch.",
-        "Is the feeding inside the loop?",
-    ),
+    **{
+        slip: ("stale-state", f"every step runs on the first {what}.", "Are both fed in the loop?")
+        for slip, what in [("first", "batch"), ("first X", "batch's X"), ("first y", "batch's y")]
+    },
     "once": (
         "order",
         "the weights move only once, after the last batch.",

@@ -623,7 +623,10 @@ add("sgd-update", "sign", "adds", updating(lambda w, g, rate: w + rate * g))
 add("sgd-update", "overwrite", "assigns the step", updating(lambda w, g, rate: -rate * g))
 add("sgd-update", "scale", "no rate", updating(lambda w, g, rate: w - g))
 add(
-    "weight-decay", "formula", "no rate", updating(lambda w, g, rate, decay: w - rate * g - decay * w)
+    "weight-decay",
+    "formula",
+    "no rate",
+    updating(lambda w, g, rate, decay: w - rate * g - decay * w),
 )
 add("clip-gradients", "formula", "each alone", clips_each)
 add("training-loop", "order", "moves too early", moves_at_once)
@@ -637,3 +640,5 @@ for slip in ("t from 2", "t a parameter", "no power"):
 add("dense", "right", "operators", layer)
 add("dense", "scale", "variance", lambda *arguments: layer(*arguments, power=1))
 add("model", "structure", "rectifies the output", rectifies_the_output)
+forward("relu", "shape", "max along an axis", lambda s, x: np.max(x, 0))
+forward("dropout", "wrong-forward", "divides by rate", lambda s, x, mask, rate: x * mask / rate)

@@ -1,0 +1,49 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from traitlets.config import Config
+
+import minigraph
+from minigraph.check import MISTAKES, examine
+from tests.check.solutions import ROOT
+from tests.check.test_reports import ByRows
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("course/*.md"))]
+TEXT = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+
+
+@pytest.mark.parametrize("page", [name for name in TEXT if "```python\n" in TEXT[name]])
+def test_the_examples_run_and_their_assertions_hold(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "docs", "c": Config()}
+    for example in re.findall(r"^```python\n(.*?)^```", TEXT[page], re.S | re.M):
+        exec(example, names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", TEXT[page.name]):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub("[^a-z -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_shows_a_real_diagnosis():
+    report = str(examine("mse-backward", ByRows))
+    assert report.partition("\n\n  To repeat")[0] in TEXT["README.md"]
+
+
+def test_every_public_name_and_kind_of_mistake_is_documented():
+    assert [name for name in minigraph.__all__ if name not in TEXT["library.md"]] == []
+    assert [kind for kind in MISTAKES if f"`{kind}`" not in TEXT["adding-exercises.md"]] == []
+
+
+@pytest.mark.parametrize("module", ["minigraph", "minigraph.cli", "minigraph.check"])
+def test_importing_loads_nothing_heavy(module):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "ipywidgets", "nbgrader", "IPython", "tqdm", "pooch"} & set(loaded)
