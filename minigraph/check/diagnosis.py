@@ -110,7 +110,7 @@ class Stage:
         def matches(trial: Trial, results: Iterable[str]) -> bool:
             predicted = self.predict(formula, trial)
             pairs = ((trial.got[what], predicted[what]) for what in results)
-            return all(near(*map(np.nan_to_num, pair)) for pair in pairs)
+            return all(near(np.nan_to_num(a), np.nan_to_num(b)) for a, b in pairs)
 
         return Explanation(
             *words, lambda m: matches(m.trial, [m.what]), lambda t: matches(t, t.got)

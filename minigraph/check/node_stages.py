@@ -1,6 +1,5 @@
 """How to try a node's forward and backward methods on a case."""
 
-import copy
 import dataclasses
 import itertools
 from collections.abc import Callable, Collection, Iterator
@@ -37,14 +36,23 @@ class NodeStage(Stage):
         return np.asarray(formula(*(case.values | changes).values(), **case.settings), dtype=float)
 
     def new_node(self, case: Case) -> Node:
-        inputs = [Constant(value, name, holds_labels=True) for name, value in case.values.items()]
-        return self.attempt.call(self.answer, *inputs, **case.settings)
+        # An array that is given twice comes from one node, as it would in a graph.
+        sources = {id(x): Constant(x, name, holds_labels=True) for name, x in case.values.items()}
+        inputs = [sources[id(x)] for x in case.values.values()]
+        node = self.attempt.call(self.answer, *inputs, **case.settings)
+        if list(getattr(node, "inputs", ())) != inputs:
+            raise Mistake(
+                "crash",
+                "the node does not know its inputs, so no graph could run it.",
+                "Does your `__init__` pass them on, in order, to `super().__init__`?",
+            )
+        return node
 
     def forward(self, node: Node, values: dict[str, Array]) -> tuple[Array, dict[str, Array]]:
         """Do what the engine does. Returns the value, and the arrays that the node was handed."""
-        handed = copy.deepcopy(values)  # An array that is given twice stays one array.
-        for source, value in zip(node.inputs, handed.values(), strict=False):
+        for source, value in zip(node.inputs, values.values(), strict=True):
             source.value = value
+        handed = {name: source.value for name, source in zip(values, node.inputs, strict=True)}
         value = self.attempt.call(lambda: numbers(node.forward(*handed.values()), VALUE))
         require_unchanged(values, handed)
         return value, handed

@@ -100,6 +100,14 @@ def roles(forward: Callable[..., Any], count: int) -> tuple[str, ...]:
     return (*names, *(f"input {i + 1}" for i in range(len(names), count)))
 
 
+class _Fed:
+    """Sends `input.value = x` through `_accept`. Unlike a property, it adds nothing to a read."""
+
+    def __set__(self, node: Input, value: Any) -> None:
+        if value is not node.value:  # `node.value -= step` hands the same array back.
+            vars(node)["value"] = node._accept(value)
+
+
 class Input(Node):
     """A node whose value comes from outside. `shape` may hold None for an axis of any length.
 
@@ -108,23 +116,17 @@ class Input(Node):
     that some `forward` calls `labels`: class numbers have to index arrays.
     """
 
+    value: Any = _Fed()
     holds_labels = False
-    _value: Any = None
 
     def __init__(self, name: str | None = None, *, shape: Sequence[int | None] | None = None):
         if not isinstance(name, str | None):
             raise TypeError("Input() takes a name, not a value: feed it, or use Variable(value).")
         super().__init__(name=name)
         self.shape = None if shape is None else tuple(shape)
+        vars(self)["value"] = None
 
-    @property
-    def value(self) -> Any:
-        return self._value
-
-    @value.setter
-    def value(self, value: Any) -> None:
-        if value is self._value:  # `node.value -= step` hands the same array back.
-            return
+    def _accept(self, value: Any) -> Array:
         try:
             array = np.array(value)
         except ValueError as error:
@@ -133,19 +135,23 @@ class Input(Node):
             raise GraphError(f"{self.name} needs real numbers, but was fed {value!r:.60}.")
         if self.shape is not None and not _fits(array.shape, self.shape):
             raise ShapeError(f"{self.name} has shape {self.shape}, but was fed {array.shape}.")
-        self.adapts = self._adapts(value)
-        if array.dtype.kind != "f" and not self.holds_labels:
-            array = array.astype(np.result_type(array.dtype, np.float32))
-        self._value = array
+        is_float = array.dtype.kind == "f"
+        is_typed = is_float and isinstance(value, np.ndarray | np.generic)
+        self.adapts = isinstance(self, Constant) or not is_typed
+        if is_float or self.holds_labels:
+            return array
+        return array.astype(np.result_type(array.dtype, np.float32))
 
-    def _adapts(self, fed: Any) -> bool:
-        return not (isinstance(fed, np.ndarray | np.generic) and fed.dtype.kind == "f")
+    def lend(self, batch: Array) -> None:
+        """Feed an array as it is, with no copy. It is read-only here, and so just as safe."""
+        view = vars(self)["value"] = batch.view()
+        view.setflags(write=False)
 
     def forward(self) -> Array:
-        if self._value is None:
+        if self.value is None:
             users = ", ".join(node.name for node in self.outputs[-3:]) or "the graph"
             raise GraphError(f"{self.name} has no value, and {users} needs it: feed it one.")
-        return self._value
+        return self.value
 
     def backward(self, grad: Array) -> Gradients:
         return ()
@@ -166,9 +172,6 @@ class Constant(Input):
         super().__init__(name)
         self.holds_labels = holds_labels
         self.value = value
-
-    def _adapts(self, fed: Any) -> bool:
-        return True
 
 
 def _fits(shape: Shape, declared: Sequence[int | None]) -> bool:

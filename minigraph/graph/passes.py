@@ -24,12 +24,12 @@ def backward_pass(order: Sequence[Node], skip: Sequence[Node] = ()) -> None:
 
     Nobody will read the gradients of the inputs in `skip`, so nodes need not compute them.
     """
-    if not order or np.size(order[-1].value) != 1 or order[-1].value is None:
+    loss = np.asarray(order[-1].value if order else None)
+    if loss.size != 1 or loss.dtype == object:
         raise _no_single_loss(order)
     for node in order:
         node.grad = None
-    loss = order[-1]
-    loss.grad = np.ones_like(loss.value)
+    order[-1].grad = np.array(1, loss.dtype, ndmin=loss.ndim)
     try:
         for node in skip:
             node.needs_grad = False
@@ -106,9 +106,11 @@ def local_gradients(node: Node, grad: Array) -> Sequence[Any]:
 
 def _pass_back(node: Node) -> None:
     """The chain rule at a fork: an input's gradient is the sum of what its consumers send."""
-    for source, share in zip(node.inputs, local_gradients(node, node.grad), strict=True):
+    shares = local_gradients(node, node.grad)
+    for position, source in enumerate(node.inputs):
         if not source.needs_grad:
             continue
+        share = shares[position]
         if share is None:
             raise GraphError(f"The backward of {node.name} returned None for {source.name}.")
         share = np.asarray(share)

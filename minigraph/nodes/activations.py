@@ -9,9 +9,9 @@ from minigraph.nodes.arithmetic import unbroadcast
 class Sigmoid(Node):
     """σ(x) = 1 / (1 + e⁻ˣ)"""
 
+    @np.errstate(over="ignore")  # Where e⁻ˣ overflows, 1 / ∞ is the right answer: 0.
     def forward(self, x: Array) -> Array:
-        with np.errstate(over="ignore"):  # Where e⁻ˣ overflows, 1 / ∞ is the right answer: 0.
-            return 1.0 / (1.0 + np.exp(-x))
+        return np.reciprocal(1.0 + np.exp(-x))
 
     def backward(self, grad: Array, x: Array) -> Gradients:
         return (grad * self.value * (1.0 - self.value),)

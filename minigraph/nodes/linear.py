@@ -14,7 +14,7 @@ class Linear(Node):
 
     def backward(self, grad: Array, X: Array, W: Array, b: Array) -> Gradients:
         grad_X = grad.dot(W.T) if self.wants(0) else None
-        return grad_X, X.T.dot(grad), grad.sum(axis=0, keepdims=b.ndim == 2)
+        return grad_X, X.T.dot(grad), grad.sum(0).reshape(b.shape)
 
 
 class MatMul(Node):

@@ -106,7 +106,7 @@ class Model:
         x = self.rows(x)
         outputs = np.empty((len(x), *self.output_shape), self.dtype)
         for start in range(0, len(x), whole_number("batch_size", batch_size)):
-            self.input.value = x[start : start + batch_size].astype(self.dtype, copy=False)
+            self.input.lend(x[start : start + batch_size].astype(self.dtype, copy=False))
             self.forward_pass(self._order)
             outputs[start : start + batch_size] = self.output.value
         return outputs

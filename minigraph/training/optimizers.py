@@ -69,7 +69,11 @@ class Optimizer:
         """`count` arrays of the node's shape, which start as zeros."""
         if node not in self.memory:
             self.memory[node] = np.zeros((count, *node.value.shape), node.value.dtype)
-        return self.memory[node]
+        memory = self.memory[node]
+        if self.steps % 128 == 0:
+            # A fading mean gets stuck among the smallest floats, on which processors are slow.
+            memory[abs(memory) < np.finfo(memory.dtype).tiny] = 0
+        return memory
 
 
 @dataclass(eq=False)

@@ -64,8 +64,7 @@ class Session:
         for layer in model.layers:
             self._output = layer.connect(self._output, model.nodes, training=True)
         self._truth, self._predicted = Input("y"), Input("predictions")
-        # `_targets` has already made floats of all but class numbers.
-        self._y.holds_labels = self._truth.holds_labels = True
+        self._truth.holds_labels = True  # `_targets` has already made floats of all else.
         self._score = self.loss(self._truth, self._predicted)
         self.cost = self.loss(self._y, self._output)
         self._order = list(model.sort(edges_of(self.cost)))
@@ -81,7 +80,8 @@ class Session:
         return self._step(*self._pair(x, y))
 
     def _step(self, x: Array, y: Array, weight: float = 1.0) -> float:
-        self._x.value, self._y.value = x.astype(self.model.dtype, copy=False), y
+        self._x.lend(x.astype(self.model.dtype, copy=False))
+        self._y.lend(y)
         for mask in self._masks:
             mask.draw(len(x), self.model.rng)
         self.model.forward_pass(self._order)
@@ -126,6 +126,8 @@ class Session:
                 scores = self._epoch(x, y, batch_size, bar.update)
                 if held_out is not None:
                     scores |= {f"val_{k}": v for k, v in self.evaluate(*held_out).items()}
+                    if not math.isfinite(scores["val_loss"]):
+                        raise _diverged(scores["val_loss"], *held_out)
                 history.record(scores)
                 bar.set_postfix_str(_status(epoch, scores), refresh=False)
                 if patience is not None:
@@ -146,7 +148,7 @@ class Session:
         for rows in minibatches(len(x), batch_size, self.model.rng):
             # A short last batch counts for less. At full weight, one odd row can undo an epoch.
             weight = len(rows) / batch_size
-            loss += len(rows) * self._step(x.take(rows, axis=0), y.take(rows, axis=0), weight)
+            loss += len(rows) * self._step(x.take(rows, 0), y.take(rows, 0), weight)
             if labels is not None:
                 right += len(rows) * accuracy(labels[rows], self._output.value)
             tick()

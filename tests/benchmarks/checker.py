@@ -5,8 +5,11 @@ import statistics
 import time
 from collections import Counter
 from multiprocessing import Pool
+from unittest import mock
 
 from minigraph.check import examine
+from minigraph.check.attempt import Halt
+from minigraph.check.diagnosis import Stage
 from tests.check.answers import blind_right, blind_second, blind_wrong, catalogue
 from tests.check.solutions import QUICK, answer, mutants
 
@@ -30,11 +33,22 @@ def speed(options):
 
 
 def sweep_one(exercise, seeds):
-    verdicts = Counter()
-    for code, is_right in known_answers(exercise):
-        for seed in range(seeds):
-            report = examine(exercise, code, seed)
-            verdicts["as expected" if report.passed == is_right else f"{exercise} WRONG"] += 1
+    """Only the mark matters here, so the first failing case ends a check, with no diagnosis."""
+    verdicts, run = Counter(), Stage.run
+
+    def run_or_halt(stage, case):
+        if (trial := run(stage, case)).failed:
+            raise Halt(None, "")
+        return trial
+
+    with mock.patch.object(Stage, "run", run_or_halt):
+        for code, is_right in known_answers(exercise):
+            for seed in range(seeds):
+                report = examine(exercise, code, seed)
+                verdicts["as expected" if report.passed == is_right else f"{exercise} WRONG"] += 1
+                if report.mistake == "too-slow" and seed == 19:  # A second each, on a fixed graph.
+                    break
+    print(exercise, dict(verdicts), flush=True)
     return verdicts
 
 

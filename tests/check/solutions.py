@@ -51,6 +51,7 @@ SWAPS = {
     ast.NotIn: [ast.In],
 }
 NAMES = {"sum": "mean", "mean": "sum", "max": "min", "maximum": "minimum", "argmax": "argmin"}
+NAMES |= {"Add": "Mul", "Mul": "Add", "min": "max"}
 NAMES |= {"std": "var", "any": "all", "zeros_like": "ones_like", "zeros": "ones", "size": "ndim"}
 
 
@@ -82,7 +83,10 @@ def variants(node):
         yield node.value
     if isinstance(node, ast.Attribute) and node.attr in NAMES:
         yield changed(attr=NAMES[node.attr])
+    if isinstance(node, ast.Name) and node.id in ("Add", "Mul", "max", "min"):
+        yield changed(id=NAMES[node.id])
     if isinstance(node, ast.Call):
+        yield from (first for first in node.args[:1] if not isinstance(first, ast.Starred))
         yield from (
             changed(keywords=[k for k in node.keywords if k is not gone]) for gone in node.keywords
         )

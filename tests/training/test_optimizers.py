@@ -33,6 +33,14 @@ def test_senseless_settings_are_refused(settings):
         Adam(**settings)
 
 
+def test_a_fading_memory_reaches_zero():
+    weight, optimizer = Variable(np.ones(1, np.float32)), SGD(momentum=0.9)
+    for grad in [1] + [0] * 1200:
+        weight.grad = np.float32([grad])
+        optimizer.step([weight])
+    assert not optimizer.memory[weight].any()
+
+
 def test_a_step_before_any_backward_pass_says_so():
     with pytest.raises(GraphError, match="w has no gradient"):
         SGD().step([Variable(1, "w")])

@@ -70,6 +70,21 @@ def test_missing_data_is_named_and_leaves_the_weights_alone():
     assert_array_equal(session.model.predict(x), before)
 
 
+def test_missing_validation_data_is_not_taken_for_a_best_epoch():
+    with pytest.raises(mg.TrainingDiverged, match="data holds NaN"):
+        classifier().fit(x, labels, 9, validation=(x * np.nan, labels), patience=2)
+
+
+def test_a_node_that_writes_into_its_input_cannot_reach_the_callers_data():
+    class InPlace(mg.Linear):
+        def forward(self, X, W, b):
+            X *= 2
+            return super().forward(X, W, b)
+
+    with pytest.raises(mg.GraphError, match="read-only"):
+        classifier(nodes={"Linear": InPlace}).train_step(x.astype(np.float32), labels)
+
+
 def test_an_interrupt_leaves_a_usable_model_and_its_history():
     calls = iter(range(5, -99, -1))
 

@@ -26,7 +26,7 @@ from minigraph.training.optimizers import sgd_update
 def _network(w1: Array, w2: Array) -> tuple[Node, Input, Input, list[Variable]]:
     """Two layers, so that it matters when the second weight moves. The ½ is a constant."""
     X, y, weights = Input("X"), Input("y"), [Variable(w1, "w1"), Variable(w2, "w2")]
-    Square(weights[0])  # What a re-run cell leaves hanging on a graph.
+    Square(X)  # What a re-run cell leaves hanging on a graph.
     return MSE(y, X * weights[0] * weights[1]) * 0.5, X, y, weights
 
 

@@ -642,3 +642,15 @@ add("dense", "scale", "variance", lambda *arguments: layer(*arguments, power=1))
 add("model", "structure", "rectifies the output", rectifies_the_output)
 forward("relu", "shape", "max along an axis", lambda s, x: np.max(x, 0))
 forward("dropout", "wrong-forward", "divides by rate", lambda s, x, mask, rate: x * mask / rate)
+forward(
+    "add",
+    "mutation",
+    "in place through inputs",
+    lambda s, *xs: accumulates(s, *(node.value for node in s.inputs)),
+)
+add(
+    "relu-forward",
+    "crash",
+    "no super",
+    type("ReLU", (Node,), {"__init__": lambda s, x: None, "forward": lambda s, x: x.clip(0)}),
+)
