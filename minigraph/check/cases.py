@@ -75,6 +75,8 @@ class Case:
     #: The upstream gradient for an output of a given shape.
     upstream: Callable[[Shape], Array] = np.ones
     source: "Inputs | None" = None
+    #: Whether to try a node here again and again. One shape of each pattern is enough for that.
+    repeats: bool = True
     #: The upstream gradient, once it has been drawn.
     grad: Array | None = None
 
@@ -120,7 +122,9 @@ class Inputs:
         thin = [[1 if i == j else 2 + j for j in range(count)] for i in range(count)]
         lengths = dict.fromkeys(map(tuple, [growing, shrinking, [3] * count, *thin]))
         for i, choice in enumerate(lengths):
-            yield self._case(Draw(rng, dict(zip(self.axes, choice, strict=True))), (-1) ** i)
+            case = self._case(Draw(rng, dict(zip(self.axes, choice, strict=True))), (-1) ** i)
+            case.repeats = i == 0
+            yield case
 
     def round_cases(self, thin: Collection[str] = ()) -> Iterator[Case]:
         """Small cases in whole numbers, the smallest first. Axes in `thin` may have length 1."""

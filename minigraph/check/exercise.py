@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from minigraph.check.attempt import Attempt, numbers, returned
-from minigraph.check.cases import Case, Inputs
+from minigraph.check.attempt import Attempt, returned
+from minigraph.check.cases import Inputs
 from minigraph.check.diagnosis import Corner, OnlyWhen, Slip, Stage, judge
-from minigraph.check.node_stages import Backward, Forward
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation
-from minigraph.check.trial import Results, Trial, require_repeatable, require_unchanged
+from minigraph.check.stages.backward import Backward
+from minigraph.check.stages.forward import Forward
+from minigraph.check.stages.function import Call
 from minigraph.check.watchdog import Limits
 from minigraph.graph import Node
 
@@ -66,7 +67,8 @@ class _Compared(Exercise):
         return [*super().borrowed(), *filter(lambda f: hasattr(f, "__code__"), [self.formula])]
 
     def _lore(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("slips", "corners", "axes", "scale_hint")}
+        names = ("formula", "slips", "corners", "axes", "scale_hint")
+        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -89,7 +91,7 @@ class NodeExercise(_Compared):
                 "the check needs a class that extends Node.",
                 f"Does it begin `class {self.name}(Node):`, and is it passed without brackets?",
             )
-        lore: dict[str, Any] = self._lore() | {"formula": self.formula}
+        lore = self._lore()
         about_forward: dict[str, Any] = {
             "slips": self.forward_slips,
             "scale_hint": self.forward_hint,
@@ -145,29 +147,8 @@ class FunctionExercise(_Compared):
     slack: float = 0.0
 
     def judge(self, answer: Any, attempt: Attempt) -> None:
-        judge(_Call(answer, attempt, self.inputs, exercise=self, **self._lore()))
-
-
-@dataclass(kw_only=True)
-class _Call(Stage):
-    exercise: FunctionExercise
-
-    def fill(self, trial: Trial) -> None:
-        trial.want = self.predict(self.exercise.formula, trial)
-        trial.slack = dict.fromkeys(trial.want, self.exercise.slack)
-        trial.again = lambda **changes: self._guarded(Case(trial.case.values | changes))
-        trial.got = self._guarded(trial.case)
-        require_repeatable(trial, self._guarded(trial.case), "the second time")
-
-    def _observed(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Results:
-        seen = self.exercise.observe(function, **arguments)
-        return {what: numbers(value, what) for what, value in seen.items()}
-
-    def _guarded(self, case: Case) -> Results:
-        arguments = case.copies()
-        results: Results = self.attempt.call(self._observed, self.answer, arguments)
-        require_unchanged(case.values, arguments)
-        return results
-
-    def predict(self, formula: Callable[..., Any], trial: Trial) -> Results:
-        return self._observed(formula, trial.case.copies())
+        judge(
+            Call(
+                answer, attempt, self.inputs, observe=self.observe, slack=self.slack, **self._lore()
+            )
+        )

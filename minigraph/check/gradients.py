@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from minigraph.check.attempt import Attempt, numbers
 from minigraph.check.cases import Case, Draw
 from minigraph.check.diagnosis import diagnose
-from minigraph.check.node_stages import Backward
 from minigraph.check.report import Mistake, Report
+from minigraph.check.stages.backward import Backward
 from minigraph.check.verdict import failure, fresh_seed
 from minigraph.check.watchdog import Limits
 from minigraph.graph import Array, Node, topological_sort

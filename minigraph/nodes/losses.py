@@ -37,7 +37,7 @@ class SoftmaxCrossEntropy(Node):
 
     def backward(self, grad: Array, labels: Array, logits: Array) -> Gradients:
         grad_logits = (np.exp(self._log_p) - self._truth) * (float(grad) / len(logits))
-        return np.zeros(labels.shape, logits.dtype), grad_logits
+        return np.zeros_like(labels), grad_logits
 
 
 def _one_hot(labels: Array, logits: Array) -> Array:

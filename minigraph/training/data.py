@@ -1,5 +1,7 @@
 """Rows of data: scaling them, holding some out, and dealing them into batches."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from minigraph.graph import Array

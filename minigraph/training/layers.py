@@ -1,5 +1,7 @@
 """A layer owns some variables, and builds nodes from them. It computes nothing itself."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

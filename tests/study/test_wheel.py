@@ -1,6 +1,7 @@
 """The wheel, installed away from the clone in a path with spaces and accents."""
 
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from nbgrader.api import Gradebook
 
 from minigraph.study import catalogue
 from tests.study.learner import SETUP, SIGMOID_FORWARD, snapshot, source
@@ -51,7 +53,7 @@ def test_the_wheel_holds_every_exercise_and_the_data_and_no_solution(wheel):
     assert not [name for name in notebooks if b"BEGIN SOLUTION" in files[name]]
 
 
-def test_an_install_starts_checks_and_carries_over_without_the_clone_or_a_network(wheel, tmp_path):
+def test_an_install_serves_a_learner_and_a_class_away_from_the_clone_and_offline(wheel, tmp_path):
     home = tmp_path / "José Müller"
     venv.create(home / "mon env", symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", dict.fromkeys(["base", "platbase"], str(home / "mon env")))
@@ -82,3 +84,11 @@ def test_an_install_starts_checks_and_carries_over_without_the_clone_or_a_networ
     assert SIGMOID_FORWARD in source(home / "my-course", "sigmoid")
     assert "Passed: 1 of" in run(minigraph, "progress", cwd=home)
     assert "holds no solutions" in run(minigraph, "solution", "sort", cwd=home, fails=True)
+
+    assert "--from CLONE" in run(minigraph, "class", "init", "ma classe", cwd=home, fails=True)
+    run(minigraph, "class", "init", "ma classe", "--from", CLONE, "--allow-unconfined", cwd=home)
+    course = home / "ma classe"
+    shutil.copytree(course / "solutions" / "07-sgd", course / "submitted" / "zoë" / "07-sgd")
+    run(minigraph, "class", "grade", "7", cwd=course)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        assert book.find_submission("07-sgd", "zoë").code_score == 11

@@ -18,11 +18,12 @@ from minigraph.check.exercises import (
     scores,
     sorting,
     training,
+    updates,
 )
 
 _TOPICS = (
     *(arithmetic, sorting, passes, linear, activations, losses, differences),
-    *(data, optimizers, training, networks, scores, convolution, capstone),
+    *(data, updates, optimizers, training, networks, scores, convolution, capstone),
 )
 EXERCISES: dict[str, Exercise] = {e.id: e for topic in _TOPICS for e in topic.EXERCISES}
 

@@ -1,8 +1,7 @@
-"""How to try a node's forward and backward methods on a case."""
+"""A node's backward, against the numeric slopes of the formula."""
 
 import dataclasses
-import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,130 +10,16 @@ import numpy as np
 from minigraph.check import chain_rule, layout, signatures
 from minigraph.check.attempt import numbers, returned
 from minigraph.check.cases import Case
-from minigraph.check.diagnosis import Stage
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation
 from minigraph.check.slopes import Slopes
+from minigraph.check.stages.node import Formula, NodeStage, elsewhere, is_square
 from minigraph.check.trial import Miss, Results, Trial, near, require_repeatable, require_unchanged
-from minigraph.graph import Array, Constant, Node
-
-VALUE = "the value"
-Formula = Callable[..., Any]
+from minigraph.graph import Array, Node
 
 
 def _gradient_for(name: str) -> str:
     return f"the gradient for `{name}`"
-
-
-@dataclass(kw_only=True)
-class NodeStage(Stage):
-    """`answer(*inputs, **settings)` makes the node, and `formula` is what it should compute."""
-
-    formula: Formula
-
-    def evaluate(self, formula: Formula, case: Case, **changes: Array) -> Array:
-        return np.asarray(formula(*(case.values | changes).values(), **case.settings), dtype=float)
-
-    def new_node(self, case: Case) -> Node:
-        # An array that is given twice comes from one node, as it would in a graph.
-        sources = {id(x): Constant(x, name, holds_labels=True) for name, x in case.values.items()}
-        inputs = [sources[id(x)] for x in case.values.values()]
-        node = self.attempt.call(self.answer, *inputs, **case.settings)
-        if list(getattr(node, "inputs", ())) != inputs:
-            raise Mistake(
-                "crash",
-                "the node does not know its inputs, so no graph could run it.",
-                "Does your `__init__` pass them on, in order, to `super().__init__`?",
-            )
-        return node
-
-    def forward(self, node: Node, values: dict[str, Array]) -> tuple[Array, dict[str, Array]]:
-        """Do what the engine does. Returns the value, and the arrays that the node was handed."""
-        for source, value in zip(node.inputs, values.values(), strict=True):
-            source.value = value
-        handed = {name: source.value for name, source in zip(values, node.inputs, strict=True)}
-        value = self.attempt.call(lambda: numbers(node.forward(*handed.values()), VALUE))
-        require_unchanged(values, handed)
-        return value, handed
-
-    def transposes(self, miss: Miss) -> Iterator[dict[str, Array]]:
-        """Every way to transpose some of the square matrices in a case."""
-        square = [name for name, x in miss.case.values.items() if _is_square(x)]
-        for count in range(len(square) + 1 if square else 0):
-            for names in itertools.combinations(square, count):
-                yield {name: miss.case.values[name].T for name in names}
-
-    def transposition(self, fits: Callable[[Miss], bool]) -> Explanation:
-        return Explanation(
-            "transposed",
-            "{what} is a product with a transpose missing, or in the wrong place or order.",
-            "Write the shape beside each factor, with a different letter for each axis. Which "
-            "arrangement gives the shape that you need?",
-            lambda miss: signatures.TRANSPOSED.fits(miss) or fits(miss),
-            broad=True,
-        )
-
-
-def _is_square(x: Array) -> bool:
-    return x.ndim == 2 and x.shape[0] == x.shape[1] > 1
-
-
-def _elsewhere(values: dict[str, Array]) -> dict[str, Array]:
-    """Other arguments that are as valid: the same numbers in reverse."""
-    return {name: np.flip(value).copy() if value.ndim else value for name, value in values.items()}
-
-
-class Forward(NodeStage):
-    def fill(self, trial: Trial) -> None:
-        case = trial.case
-        trial.want = {VALUE: self.evaluate(self.formula, case)}
-        trial.again = lambda **changes: self._results(self.new_node(case), case.values | changes)
-        trial.got = self._results(self.new_node(case), case.values)
-        if not trial.misses:
-            used = self.new_node(case)
-            used.value = self._results(used, _elsewhere(case.values))[VALUE]
-            require_repeatable(trial, self._results(used, case.values), "on a node that has run")
-
-    def _results(self, node: Node, values: dict[str, Array]) -> Results:
-        return {VALUE: self.forward(node, values)[0]}
-
-    def predict(self, formula: Formula, trial: Trial) -> Results:
-        return {VALUE: self.evaluate(formula, trial.case)}
-
-    def kind_of(self, explanation: Explanation) -> str | None:
-        value_only = explanation.kind in (None, "sign", "scale")
-        return "wrong-forward" if value_only else explanation.kind
-
-    def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
-        yield from super().explanations(misses)
-        yield self.transposition(self._is_transposed)
-        for name in misses[0].case.values:
-            yield self._unused(name)
-
-    def _is_transposed(self, miss: Miss) -> bool:
-        # Vectors are set to 0, since they broadcast differently over a transposed product.
-        zeros = {name: 0 * x for name, x in miss.case.values.items() if x.ndim == 1}
-        got = miss.trial.again(**zeros)[VALUE]
-        right = self.evaluate(self.formula, miss.case, **zeros)
-        others = (
-            self.evaluate(self.formula, miss.case, **zeros, **t) for t in self.transposes(miss)
-        )
-        return not near(got, right) and any(near(got, x) or near(got, x.T) for x in others)
-
-    def _unused(self, name: str) -> Explanation:
-        def fits(miss: Miss) -> bool:
-            change = {name: np.asarray(miss.case.values[name] * -1.5 + 0.3)}
-            matters = not near(self.evaluate(self.formula, miss.case, **change), miss.want)
-            unmoved = near(miss.trial.again(**change)[VALUE], miss.got)
-            return miss.differs is not None and matters and unmoved
-
-        return Explanation(
-            "wrong-forward",
-            f"the value does not depend on `{name}` at all.",
-            f"Where should `{name}` come in? A line that starts with `+` stands alone.",
-            fits,
-            broad=True,
-        )
 
 
 @dataclass(kw_only=True)
@@ -162,7 +47,8 @@ class Backward(NodeStage):
         node.value = value.copy()
         trial.got = self._backward(node, trial, handed, grad)
         if not trial.misses:
-            self._add_totals(trial)
+            self._require_totals(trial)
+        if case.repeats and not trial.misses:
             require_repeatable(trial, self._backward(node, trial, handed, grad), "the second time")
             self._require_no_residue(node, value, trial)
 
@@ -191,7 +77,7 @@ class Backward(NodeStage):
                 results[what] = _mixed(results[what], slopes, what)
         return results
 
-    def _add_totals(self, trial: Trial) -> None:
+    def _require_totals(self, trial: Trial) -> None:
         """At a kink each entry has some freedom, but their sum may have none."""
         for what, slopes in list(trial.slopes.items()):
             want, slack = slopes.total(trial.grad)
@@ -217,7 +103,7 @@ class Backward(NodeStage):
                 "it changes `self.value` in place, and later nodes still need that array.",
                 "Which line writes into the stored output, perhaps under another name?",
             )
-        values, other = trial.case.values, _elsewhere(trial.case.values)
+        values, other = trial.case.values, elsewhere(trial.case.values)
         used = self.new_node(trial.case)
         self._both(used, Trial(dataclasses.replace(trial.case, values=other)), -2 * trial.grad)
         used.value, handed = self.forward(used, values)
@@ -266,7 +152,7 @@ class Backward(NodeStage):
 
     def _is_transposed(self, miss: Miss) -> bool:
         grad = miss.trial.grad
-        for changes in self.transposes(miss) if _is_square(miss.got) else ():
+        for changes in self.transposes(miss) if is_square(miss.got) else ():
             slopes = self._slopes(miss.case, self._name(miss), **changes)
             for gradient in (slopes.gradient(grad), slopes.gradient(grad.T)):
                 if near(miss.got, gradient) or near(miss.got, gradient.T):
