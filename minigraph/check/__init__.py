@@ -6,13 +6,13 @@ node or graph. The other names are for writing exercises.
 
 from minigraph.check import shelf
 from minigraph.check.cases import Between, Inputs
-from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
 from minigraph.check.exercise import Exercise, FunctionExercise, NodeExercise
 from minigraph.check.exercises import EXERCISES
 from minigraph.check.gradients import gradcheck
 from minigraph.check.handover import given
 from minigraph.check.report import MISTAKES, CheckFailed, Mistake, Report
 from minigraph.check.shelf import under_grading
+from minigraph.check.slips import Corner, OnlyWhen, Slip
 from minigraph.check.verdict import check, examine
 
 __all__ = [

@@ -2,130 +2,22 @@
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from minigraph.check import signatures
-from minigraph.check.attempt import Attempt, Crash, Halt
-from minigraph.check.cases import Case, Inputs
+from minigraph.check.attempt import Crash, Halt
+from minigraph.check.cases import Case
 from minigraph.check.layout import MOST_ENTRIES
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation, Words
-from minigraph.check.trial import Miss, Results, Trial, differing, near
+from minigraph.check.slips import Corner
+from minigraph.check.stages.base import Stage
+from minigraph.check.trial import Miss, Trial, differing
 
 MOST_ROUND_CASES = 70
 #: Of the faults that leave no numbers to compare, the likeliest cause of the others comes first.
 _FAULTS = ("mutation", "stale-state", "not-written", "order", "crash")
-_AXES = {"n": "rows", "k": "columns"}
-
-
-@dataclass(frozen=True)
-class Slip:
-    """A known wrong answer. `formula` takes what the right one takes, and makes the same slip."""
-
-    kind: str
-    says: str
-    asks: str
-    formula: Callable[..., Any]
-
-
-@dataclass(frozen=True)
-class OnlyWhen:
-    """The finding for an answer that fails on just those cases for which `test` is true."""
-
-    kind: str
-    says: str
-    asks: str
-    test: Callable[[Case], Any]
-
-
-@dataclass(frozen=True)
-class Corner:
-    """Special cases, and the finding for an answer that fails on these and no ordinary ones."""
-
-    kind: str
-    says: str
-    asks: str
-    inputs: Sequence[Inputs]
-
-
-@dataclass
-class Stage:
-    """One thing to judge, such as a forward method. Subclasses know how to try it."""
-
-    answer: Any
-    attempt: Attempt
-    inputs: Sequence[Inputs]
-    slips: Sequence[Slip | OnlyWhen | Explanation] = ()
-    corners: Sequence[Corner] = ()
-    #: What the axes count, and the question to ask about a wrong factor.
-    axes: Mapping[str, str] = field(default_factory=dict)
-    scale_hint: str = ""
-
-    def fill(self, trial: Trial) -> None:
-        """Run the answer on the trial's case, and fill in the results."""
-        raise NotImplementedError
-
-    def predict(self, formula: Callable[..., Any], trial: Trial) -> Results:
-        """The results that a slip would give."""
-        raise NotImplementedError
-
-    def explanations(self, misses: list[Miss]) -> Iterator[Explanation]:
-        """Every explanation worth trying, the most specific first."""
-        yield signatures.SIGN
-        yield from self.known(broad=False)
-        yield signatures.ALL_ZEROS
-        yield signatures.TRANSPOSED
-        yield signatures.RESHAPED
-        yield from self.factors(misses)
-        yield from self.known(broad=True)
-        yield signatures.NOT_FINITE
-
-    def factors(self, misses: list[Miss]) -> Iterator[Explanation]:
-        return signatures.factors(misses, _AXES | dict(self.axes))
-
-    def known(self, broad: bool) -> list[Explanation]:
-        """The exercise's own explanations: the exact ones, or the broad ones."""
-        return [e for e in map(self._explanation, self.slips) if e.broad == broad]
-
-    def focus(self, misses: list[Miss]) -> list[Miss]:
-        """The misses that one finding has to account for."""
-        return misses
-
-    def kind_of(self, explanation: Explanation) -> str | None:
-        return explanation.kind
-
-    def _explanation(self, slip: Slip | OnlyWhen | Explanation) -> Explanation:
-        if isinstance(slip, Explanation):
-            return slip
-        words = slip.kind, slip.says, slip.asks
-        if isinstance(slip, OnlyWhen):
-            test = slip.test
-            return Explanation(*words, lambda m: test(m.case), lambda t: not test(t.case), True)
-        formula = slip.formula
-
-        def matches(trial: Trial, results: Iterable[str]) -> bool:
-            predicted = self.predict(formula, trial)
-            pairs = ((trial.got[what], predicted[what]) for what in results)
-            return all(near(np.nan_to_num(a), np.nan_to_num(b)) for a, b in pairs)
-
-        return Explanation(
-            *words, lambda m: matches(m.trial, [m.what]), lambda t: matches(t, t.got)
-        )
-
-    def run(self, case: Case) -> Trial:
-        trial = Trial(case)
-        self.attempt.show(**case.values, **case.settings)
-        try:
-            self.fill(trial)
-        except Halt:
-            raise
-        except Mistake as fault:
-            trial.fault = fault
-        return trial
 
 
 def judge(stage: Stage) -> None:

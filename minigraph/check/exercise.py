@@ -6,10 +6,12 @@ from typing import Any
 
 from minigraph.check.attempt import Attempt, returned
 from minigraph.check.cases import Inputs
-from minigraph.check.diagnosis import Corner, OnlyWhen, Slip, Stage, judge
+from minigraph.check.diagnosis import judge
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation
+from minigraph.check.slips import Corner, OnlyWhen, Slip
 from minigraph.check.stages.backward import Backward
+from minigraph.check.stages.base import Stage
 from minigraph.check.stages.forward import Forward
 from minigraph.check.stages.function import Call
 from minigraph.check.watchdog import Limits

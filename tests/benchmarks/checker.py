@@ -9,7 +9,7 @@ from unittest import mock
 
 from minigraph.check import examine
 from minigraph.check.attempt import Halt
-from minigraph.check.diagnosis import Stage
+from minigraph.check.stages.base import Stage
 from tests.check.answers import blind_right, blind_second, blind_wrong, catalogue
 from tests.check.solutions import QUICK, answer, mutants
 

@@ -25,6 +25,8 @@ NO_NETWORK = (
 
 def run(*command, cwd, fails=False):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"} | {"PYTHONUTF8": "1"}
+    # The borrowed dependencies' own commands, which a real install has beside `minigraph`.
+    environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
     assert bool(done.returncode) == fails, done.stdout + done.stderr
     return done.stdout + done.stderr

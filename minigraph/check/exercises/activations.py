@@ -7,7 +7,8 @@ import numpy as np
 
 from minigraph.check.cases import Between, Draw, Inputs
 from minigraph.check.chain_rule import is_linear
-from minigraph.check.diagnosis import Corner, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import NodeExercise
 from minigraph.check.exercises.pairs import forward_and_backward
 from minigraph.check.signatures import Explanation, axis_sets

@@ -7,7 +7,9 @@ import numpy as np
 
 from minigraph.check.attempt import returned
 from minigraph.check.cases import Draw, Inputs
-from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import OnlyWhen
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import FunctionExercise, NodeExercise
 from minigraph.check.exercises.pairs import forward_and_backward
 from minigraph.check.report import Mistake

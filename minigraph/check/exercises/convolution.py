@@ -6,7 +6,9 @@ import numpy as np
 
 from minigraph.check.cases import Case, Inputs
 from minigraph.check.chain_rule import is_linear
-from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import OnlyWhen
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import NodeExercise
 from minigraph.check.exercises.pairs import forward_and_backward
 from minigraph.check.signatures import Explanation

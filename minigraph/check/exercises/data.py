@@ -9,7 +9,7 @@ import numpy as np
 from minigraph.check import layout
 from minigraph.check.attempt import Attempt, numbers, returned
 from minigraph.check.cases import Inputs
-from minigraph.check.diagnosis import Slip
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import Exercise, FunctionExercise, several, unpacked
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from minigraph.check.cases import Between, Draw, Inputs
-from minigraph.check.diagnosis import Corner, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import FunctionExercise
 from minigraph.check.signatures import Explanation
 from minigraph.check.trial import near

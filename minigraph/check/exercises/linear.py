@@ -1,7 +1,7 @@
 """The linear layer."""
 
 from minigraph.check.cases import Inputs
-from minigraph.check.diagnosis import Slip
+from minigraph.check.slips import Slip
 from minigraph.check.exercises.pairs import forward_and_backward
 from minigraph.nodes import Linear
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from minigraph.check.cases import Between, Draw, Inputs
-from minigraph.check.diagnosis import Corner, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import NodeExercise
 from minigraph.check.exercises.activations import HUGE_LOGITS, SHIFT_QUESTION, softmax_over
 from minigraph.check.exercises.pairs import forward_and_backward

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from minigraph.check.cases import Draw, Inputs
-from minigraph.check.diagnosis import Slip
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import FunctionExercise
 from minigraph.check.signatures import Explanation
 from minigraph.check.trial import require_unchanged

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from minigraph.check.cases import Inputs
-from minigraph.check.diagnosis import Slip
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import FunctionExercise
 from minigraph.check.report import Mistake
 from minigraph.graph import (

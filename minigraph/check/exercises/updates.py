@@ -8,7 +8,9 @@ import numpy as np
 
 from minigraph.check.attempt import numbers
 from minigraph.check.cases import Inputs
-from minigraph.check.diagnosis import Corner, OnlyWhen, Slip
+from minigraph.check.slips import Corner
+from minigraph.check.slips import OnlyWhen
+from minigraph.check.slips import Slip
 from minigraph.check.exercise import FunctionExercise
 from minigraph.check.signatures import Explanation
 from minigraph.check.trial import Miss, near, require_unchanged

@@ -6,7 +6,7 @@ from typing import Any
 
 from minigraph.check.attempt import numbers
 from minigraph.check.cases import Case
-from minigraph.check.diagnosis import Stage
+from minigraph.check.stages.base import Stage
 from minigraph.check.trial import Results, Trial, require_repeatable, require_unchanged
 
 

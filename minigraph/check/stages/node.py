@@ -10,9 +10,9 @@ import numpy as np
 from minigraph.check import signatures
 from minigraph.check.attempt import numbers
 from minigraph.check.cases import Case
-from minigraph.check.diagnosis import Stage
 from minigraph.check.report import Mistake
 from minigraph.check.signatures import Explanation
+from minigraph.check.stages.base import Stage
 from minigraph.check.trial import Miss, require_unchanged
 from minigraph.graph import Array, Constant, Node
 
