@@ -62,6 +62,7 @@ class Conv2D(Node):
         images, p = _batch_last(x), self.padding
         if p:
             images = np.pad(images, ((0, 0), (p, p), (p, p), (0, 0)))
+        self._windows = np.empty(0)  # Lets go of the last batch's, so that its memory is reused.
         # With each window laid out as a column, the convolution is one matrix product.
         pixels = np.stack(list(_offsets(images, W.shape[0], W.shape[1], self.stride)))
         self._windows = pixels.reshape(W[..., 0].size, -1)
@@ -77,8 +78,9 @@ class Conv2D(Node):
         (n, h, w, c), p = x.shape, self.padding
         padded = np.zeros((c, h + 2 * p, w + 2 * p, n), grad_W.dtype)
         places = _offsets(padded, W.shape[0], W.shape[1], self.stride)
-        for pixels, weights in zip(places, W.reshape(-1, c, len(b)), strict=True):
-            pixels += (weights @ flat).reshape(pixels.shape)  # Windows overlap, so add.
+        shares = np.split(W.reshape(-1, len(b)) @ flat, W.shape[0] * W.shape[1])
+        for pixels, share in zip(places, shares, strict=True):
+            pixels += share.reshape(pixels.shape)  # Windows overlap, so add.
         return padded[:, p : p + h, p : p + w].swapaxes(0, 3), grad_W, grad_b
 
 
