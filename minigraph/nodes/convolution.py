@@ -62,7 +62,7 @@ class Conv2D(Node):
         images, p = _batch_last(x), self.padding
         if p:
             images = np.pad(images, ((0, 0), (p, p), (p, p), (0, 0)))
-        self._windows = np.empty(0)  # Lets go of the last batch's, so that its memory is reused.
+        self._windows: Array = np.empty(0)  # Frees the last batch's memory, for reuse.
         # With each window laid out as a column, the convolution is one matrix product.
         pixels = np.stack(list(_offsets(images, W.shape[0], W.shape[1], self.stride)))
         self._windows = pixels.reshape(W[..., 0].size, -1)
