@@ -7,8 +7,8 @@ from traitlets.config import Config
 
 import minigraph
 from minigraph.check import MISTAKES, examine
-from tests.check.solutions import ROOT
-from tests.check.test_reports import ByRows
+from tests.checker.solutions import ROOT
+from tests.checker.test_reports import ByRows
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("course/*.md"))]
 TEXT = {page.name: page.read_text(encoding="utf-8") for page in PAGES}

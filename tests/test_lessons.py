@@ -7,7 +7,7 @@ import pytest
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from tests.check.solutions import ROOT
+from tests.checker.solutions import ROOT
 
 LESSONS = sorted(path.name for path in (ROOT / "solutions").iterdir())
 

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import sysconfig
 from pathlib import Path
 
@@ -11,6 +10,8 @@ from jupyter_core.application import JupyterApp
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+
+from minigraph.study import catalogue
 
 CONFIG = "nbgrader_config.py"
 
@@ -41,10 +42,4 @@ def find_lesson(course: CourseDirectory, wanted: str) -> str:
     """The lesson that is meant by `06-backward`, `06` or `6`."""
     with gradebook(course) as book:
         names = sorted(lesson.name for lesson in book.assignments)
-    wanted = Path(wanted).name  # a shell completes it to solutions/06-backward/
-    numbered = [name for name in names if re.match(rf"0*{re.escape(wanted)}\b", name)]
-    found = [wanted] if wanted in names else numbered
-    if len(found) != 1:
-        problem = "could be any of" if found else "is not a lesson of this course. It has"
-        raise click.ClickException(f"{wanted!r} {problem}: {', '.join(found or names)}.")
-    return found[0]
+    return catalogue.find_lesson(wanted, names)

@@ -11,8 +11,8 @@ from nbgrader.utils import is_solution
 
 from minigraph.classroom import inert
 from minigraph.classroom.lesson import Lesson, grade_id, is_test
-from minigraph.classroom.names import names_in, needed_demos
 from minigraph.classroom.submission import Cell
+from minigraph.study.scopes import names_in
 
 
 @dataclass
@@ -145,3 +145,18 @@ def _past_own(cells: list[NotebookNode], place: int) -> int:
     while place < len(cells) and _is_own(cells[place]):
         place += 1
     return place
+
+
+def needed_demos(demos: list[str], others: list[str]) -> set[str]:
+    """The demonstrations that define, or may change, something that the other cells use."""
+    wanted = {name for source in others for name in names_in(source).used}
+    made_by_demos = {name for source in demos for name in names_in(source).defined}
+    needed: set[str] = set()
+    while more := [
+        source
+        for source in set(demos) - needed
+        if wanted & made_by_demos & (names_in(source).defined | names_in(source).used)
+    ]:
+        needed.update(more)
+        wanted.update(*(names_in(source).used for source in more))
+    return needed | {source for source in demos if "import *" in source}

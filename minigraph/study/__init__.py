@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 def begin() -> None:
     """If this notebook is in a learner's folder, keep the answers that pass there."""
-    from minigraph.check import shelf, under_grading
+    from minigraph.check import under_grading
+    from minigraph.checker import answer_store
     from minigraph.study.folder import locate
     from minigraph.study.shelf import shelf_of
 
     if not under_grading() and (folder := locate(Path.cwd())):
-        shelf.use(shelf_of(folder))
+        answer_store.use(shelf_of(folder))
 
 
 def toolkit(module: str | None = None) -> Toolkit:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from click import ClickException
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -36,6 +38,23 @@ def exercises_folder() -> Path:
 def names() -> list[str]:
     """The lessons' names, in order."""
     return sorted(path.name for path in exercises_folder().glob("[0-9][0-9]-*"))
+
+
+def find_lesson(wanted: str, among: list[str]) -> str:
+    """The lesson that is meant by `06-backward`, `06`, `6`, `backward`, or a path to it."""
+    word = Path(wanted).name.removesuffix(".ipynb").lower()
+    found = [name for name in among if name.lower() == word] or [
+        name for name in among if word in _short_names(name)
+    ]
+    if len(found) != 1:
+        problem = "could be any of" if found else "is not a lesson. The lessons are"
+        raise ClickException(f"{wanted!r} {problem}: {', '.join(found or among)}.")
+    return found[0]
+
+
+def _short_names(name: str) -> tuple[str, ...]:
+    number, _, topic = name.lower().partition("-")
+    return number, number.lstrip("0"), topic
 
 
 def lessons() -> list[Lesson]:

@@ -42,10 +42,7 @@ def progress(folder: Path | None) -> None:
 
 def reset(lesson: str, folder: Path | None) -> None:
     """Put a fresh copy of a lesson in the place of the learner's, which is kept beside it."""
-    name = _lesson_named(lesson)
-    if name is None:
-        lessons = ", ".join(catalogue.names())
-        raise click.ClickException(f"There is no lesson {lesson!r}. The lessons are {lessons}.")
+    name = catalogue.find_lesson(lesson, catalogue.names())
     folder = _existing(folder)
     notebook = Path(name, f"{name}.ipynb")
     blank = (catalogue.exercises_folder() / notebook).read_bytes()
@@ -73,12 +70,14 @@ def solution(exercise: str) -> None:
     id = exercise.lower().removesuffix("-test").replace("_", "-")
     if id in answers:
         click.echo(catalogue.without_marks(answers[id]))
-    elif name := _lesson_named(exercise):
-        click.echo(f"Name one of these from {name}: {', '.join(by_lesson[name])}")
-    else:
+        return
+    try:
+        name = catalogue.find_lesson(exercise, catalogue.names())
+    except click.ClickException:
         near = " or ".join(difflib.get_close_matches(id, answers, cutoff=0.5))
         advice = f"Did you mean {near}?" if near else "Give a lesson's number to list its names."
-        raise click.ClickException(f"There is no exercise called {exercise!r}. {advice}")
+        raise click.ClickException(f"There is no exercise called {exercise!r}. {advice}") from None
+    click.echo(f"Name one of these from {name}: {', '.join(by_lesson[name])}")
 
 
 def _answers(solutions: Path, name: str) -> dict[str, str]:
@@ -116,12 +115,3 @@ def _existing(folder: Path | None) -> Path:
             f"There are no lessons in {folder}. Name your folder, or run `minigraph start` first."
         )
     return found
-
-
-def _lesson_named(wish: str) -> str | None:
-    """`06-backward`, from that, `06`, `6`, `backward`, or the path of its folder or notebook."""
-    for name in catalogue.names():
-        number, _, topic = name.partition("-")
-        if Path(wish).stem.lower() in (name, number, number.lstrip("0"), topic):
-            return name
-    return None

@@ -2,7 +2,7 @@
 
 from types import FrameType
 
-from minigraph.check.watchdog import Limits, Watchdog
+from minigraph.checker.watchdog import Limits, Watchdog
 
 
 class Meter(Watchdog):

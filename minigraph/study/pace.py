@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.check.watchdog import Limits, Stopped
+from minigraph.checker.watchdog import Limits, Stopped
 from minigraph.graph import Array, Node, Variable, edges_of, forward_and_backward, topological_sort
 from minigraph.nodes import Linear, Sum
 from minigraph.study.effort import Meter

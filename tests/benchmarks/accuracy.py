@@ -10,7 +10,7 @@ import tracemalloc
 
 from minigraph import Adam, CosineDecay, Model, Session, SoftmaxCrossEntropy, datasets, layers
 from minigraph.check import examine
-from tests.check.solutions import answer, cells
+from tests.checker.solutions import answer, cells
 
 
 def mnist(options):

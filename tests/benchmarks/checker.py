@@ -8,10 +8,10 @@ from multiprocessing import Pool
 from unittest import mock
 
 from minigraph.check import examine
-from minigraph.check.attempt import Halt
-from minigraph.check.stages.base import Stage
-from tests.check.answers import blind_right, blind_second, blind_wrong, catalogue
-from tests.check.solutions import QUICK, answer, mutants
+from minigraph.checker.attempt import Halt
+from minigraph.checker.stages.base import Stage
+from tests.checker.answers import blind_right, blind_second, blind_wrong, catalogue
+from tests.checker.solutions import QUICK, answer, mutants
 
 
 def known_answers(exercise):

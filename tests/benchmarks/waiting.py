@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from tests.check.solutions import ROOT
+from tests.checker.solutions import ROOT
 
 COMMANDS = [
     (".", "-c", "import numpy"),

@@ -5,7 +5,7 @@ import pytest
 
 from minigraph.check import EXERCISES
 from minigraph.classroom.build import build_course
-from tests.check.solutions import ROOT, cells
+from tests.checker.solutions import ROOT, cells
 
 LESSONS = sorted(path.stem for path in (ROOT / "course" / "lessons").glob("*.md"))
 

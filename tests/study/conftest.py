@@ -3,7 +3,7 @@ import sys
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from minigraph.check import shelf
+from minigraph.checker import answer_store
 from minigraph.study import commands
 from tests.study.learner import Notebook
 
@@ -22,6 +22,6 @@ def folder(tmp_path, monkeypatch, capsys):
 def notebook(folder, monkeypatch):
     """Opens a lesson's notebook, by default in the learner's folder, as if in a new kernel."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    monkeypatch.setattr(shelf, "current", shelf.current)
+    monkeypatch.setattr(answer_store, "current", answer_store.current)
     yield lambda lesson="03-forward", root=folder: Notebook(root / lesson)
     InteractiveShell.clear_instance()

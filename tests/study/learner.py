@@ -10,7 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from minigraph.check import shelf
+from minigraph.checker import answer_store
 from minigraph.study.shelf import shelf_of
 
 SETUP = """
@@ -39,7 +39,7 @@ def in_degrees(edges):
 class Notebook:
     def __init__(self, place):
         os.chdir(place)
-        shelf.use(shelf.Memory())
+        answer_store.use(answer_store.Memory())
         shelf_of.cache_clear()
         InteractiveShell.clear_instance()
         self.shell = InteractiveShell.instance(

@@ -15,7 +15,7 @@ import tempfile
 from functools import partial
 from multiprocessing.connection import Connection
 
-from minigraph import check, study
+from minigraph import checker, curriculum, study
 from minigraph.classroom.sandbox import confinement, prisoner
 from minigraph.classroom.sandbox.guard import Guard
 from minigraph.classroom.sandbox.job import NotGraded
@@ -55,7 +55,7 @@ def _warm_up() -> Serve:
     with tempfile.TemporaryDirectory() as folder:
         shell = Shell.create(folder)
     # Every module is loaded now, so that no job loads it again and the guard knows them all.
-    for package in check, study:
+    for package in checker, curriculum, study:
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     confinement.obstacle()

@@ -9,7 +9,7 @@ from typing import Any
 from minigraph.classroom.sandbox.guard import Guard
 from minigraph.classroom.sandbox.job import Outcome, Step
 from minigraph.classroom.sandbox.shell import Shell
-from minigraph.classroom.sandbox.source import plain_python
+from minigraph.study.scopes import plain_python
 
 
 def run_step(shell: Shell, guard: Guard, step: Step) -> Outcome:

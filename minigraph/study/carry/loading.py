@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minigraph.check.watchdog import Limits, Stopped
+from minigraph.checker.watchdog import Limits, Stopped
 from minigraph.study.effort import Meter
 
 #: Definitions take a few lines each. More than this is a training run, or an endless loop.

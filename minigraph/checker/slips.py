@@ -1,0 +1,37 @@
+"""What an exercise knows about the ways in which it goes wrong."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from minigraph.checker.cases import Case, Inputs
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A known wrong answer. `formula` takes what the right one takes, and makes the same slip."""
+
+    kind: str
+    says: str
+    asks: str
+    formula: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class OnlyWhen:
+    """The finding for an answer that fails on just those cases for which `test` is true."""
+
+    kind: str
+    says: str
+    asks: str
+    test: Callable[[Case], Any]
+
+
+@dataclass(frozen=True)
+class Corner:
+    """Special cases, and the finding for an answer that fails on these and no ordinary ones."""
+
+    kind: str
+    says: str
+    asks: str
+    inputs: Sequence[Inputs]

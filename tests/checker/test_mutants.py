@@ -1,0 +1,35 @@
+import pytest
+
+from minigraph.check import examine
+from tests.checker.solutions import QUICK, answer, mutants
+
+#: Changes that make no difference within the exercise's contract, and why.
+EQUIVALENT = {
+    # The slope at a kink is free, and both branches have the same value there.
+    "maximum": ["a >= b"],
+    "relu-backward": ["x >= 0"],
+    "leaky-relu": ["x >= 0"],
+    "clip-gradients": ["norm >= max_norm"],
+    "huber-forward": ["size < 1", "abs(a - y)"],
+    # The difference is squared, or its size is taken.
+    "mse-forward": ["(a - y) ** 2"],
+    "relative-error": ["abs(b - a)"],
+    # A warning costs nothing.
+    "sigmoid-forward": ["errstate()"],
+    # Every entry is overwritten, and NumPy reads any negative length as -1.
+    "numeric-gradient": ["np.ones(x.shape)"],
+    "conv2d-backward": ["np.ones_like(W)", "reshape(-2, filters)", "reshape(len(flat), -2)"],
+    # An array of no axes is as good as a float.
+    "training-loop": ["append(order[-1].value)"],
+    "train-step": ["return loss.value"],
+    # The last axis is the default.
+    "top-k-accuracy": ["argsort(logits)["],
+}
+
+
+@pytest.mark.parametrize("exercise", QUICK)
+def test_every_mutant_that_behaves_differently_is_rejected(exercise):
+    changes = list(mutants(exercise))
+    survivors = [what for what, code in changes if examine(exercise, answer(exercise, code), 0)]
+    assert changes
+    assert [s for s in survivors if not any(e in s for e in EQUIVALENT.get(exercise, []))] == []
