@@ -1,35 +1,62 @@
-"""All that draws. Call a widget as the last expression of a cell.
+"""Everything that draws. Call a widget as the last expression of a cell.
 
 In JupyterLab it has controls. Where nobody can move them, as under nbgrader, it is a plain figure.
+Each widget is a function in the file of the same name.
 """
 
+import sys
 from importlib import import_module
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-# Every lesson imports this package, so matplotlib and Graphviz wait until a widget is asked for.
-_HOMES = {
-    "classifier_view": "images",
-    "feature_maps": "images",
-    "fit_playground": "fits",
-    "graph_bundle": "graph_picture",
-    "loss_curve": "houses",
-    "loss_surface": "descent",
-    "neuron": "one_neuron",
-    "plot_fits": "fits",
-    "plot_history": "curves",
-    "race": "descent",
-    "sort_stepper": "sort_steps",
-    "step_size": "secants",
-    "stepper": "pass_steps",
-}
-__all__ = list(_HOMES)
+if TYPE_CHECKING:
+    from minigraph.widgets.classifier_view import classifier_view
+    from minigraph.widgets.feature_maps import feature_maps
+    from minigraph.widgets.fit_playground import fit_playground
+    from minigraph.widgets.graph_bundle import graph_bundle
+    from minigraph.widgets.loss_curve import loss_curve
+    from minigraph.widgets.loss_surface import loss_surface
+    from minigraph.widgets.neuron import neuron
+    from minigraph.widgets.plot_fits import plot_fits
+    from minigraph.widgets.plot_history import plot_history
+    from minigraph.widgets.race import race
+    from minigraph.widgets.sort_stepper import sort_stepper
+    from minigraph.widgets.step_size import step_size
+    from minigraph.widgets.stepper import stepper
+
+__all__ = [
+    "classifier_view",
+    "feature_maps",
+    "fit_playground",
+    "graph_bundle",
+    "loss_curve",
+    "loss_surface",
+    "neuron",
+    "plot_fits",
+    "plot_history",
+    "race",
+    "sort_stepper",
+    "step_size",
+    "stepper",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    """Load a widget on first use: every lesson imports this package, and matplotlib is slow."""
+    if name not in __all__:
         raise AttributeError(f"There is no widget {name!r}. There are {', '.join(__all__)}.")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{name}"), name)
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Importing the file race.py sets `widgets.race` to that module. Keep it the function."""
+        is_widget_file = name in __all__ and isinstance(value, ModuleType)
+        super().__setattr__(name, getattr(value, name) if is_widget_file else value)
+
+
+sys.modules[__name__].__class__ = _Package

@@ -20,8 +20,8 @@ INTERACT = """
 from unittest.mock import patch
 import ipywidgets
 import matplotlib.pyplot as plt
-from minigraph.widgets import show
-from minigraph.widgets.controls import starting
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.controls import starting
 
 def through_interact(call):
     def parts():

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from minigraph.widgets import front_end
+from minigraph.widgets.shared import front_end
 
 
 class Kernel:

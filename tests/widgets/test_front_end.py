@@ -36,3 +36,12 @@ print("image/png" in shell.display_formatter.format(widgets.step_size())[0])
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.splitlines() == ["[]", "['matplotlib']", "True"], result.stderr
+
+
+def test_importing_a_widgets_file_leaves_the_widget_callable():
+    script = """
+from minigraph.widgets.step_size import step_size
+from minigraph import widgets
+assert widgets.step_size is step_size
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,7 +7,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from minigraph import widgets
-from minigraph.widgets.plot import Plot
+from minigraph.widgets.shared.plot import Plot
 from tests.widgets.examples import LIVE, PLAIN, SETUP, TRAINED
 
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from minigraph.graph import Node
+
 T = TypeVar("T", bound=Hashable)
 LONGEST_NAME = 28
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -23,7 +25,7 @@ def is_small(array: Any) -> bool:
     return np.ndim(array) <= 2 and all(0 < length <= 4 for length in np.shape(array))
 
 
-def written(value: Any) -> str:
+def format_value(value: Any) -> str:
     """A number, a small array with one line a row, or else just a shape."""
     array = np.asarray(value)
     if array.ndim == 0:
@@ -35,7 +37,7 @@ def written(value: Any) -> str:
     return "\n".join(f"[{' '.join(map(str.rjust, row, widths))}]" for row in rows)
 
 
-def short(name: str) -> str:
+def shorten(name: str) -> str:
     """One printable line."""
     name = "".join(letter if letter.isprintable() else " " for letter in name)
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
@@ -43,7 +45,7 @@ def short(name: str) -> str:
 
 def names_of(things: Iterable[T]) -> dict[T, str]:
     """What to call each node or key. Those that share a label are numbered: Mul₁, Mul₂."""
-    names = {thing: short(str(getattr(thing, "label", thing))) for thing in things}
+    names = {thing: shorten(str(getattr(thing, "label", thing))) for thing in things}
     totals = Counter(names.values())
     seen: Counter[str] = Counter()
     # A node's automatic name ends in a count, so this is the order in which they were made.
@@ -53,3 +55,9 @@ def names_of(things: Iterable[T]) -> dict[T, str]:
             seen[name] += 1
             names[thing] = name + str(seen[name]).translate(_SUBSCRIPTS)
     return names
+
+
+def kind_of(node: Node) -> str:
+    """What a node computes, unless its label says so already."""
+    kind = type(node).__name__
+    return shorten(kind) if node.inputs and node.label != kind else ""

@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from minigraph.widgets import front_end
-from minigraph.widgets.controls import Controls, starting
-from minigraph.widgets.frame import Caption, Frame
-from minigraph.widgets.guard import guarded
-from minigraph.widgets.training_run import Experiment, Run
+from minigraph.widgets.shared import front_end
+from minigraph.widgets.shared.controls import Controls, starting
+from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.shared.problems import guarded
+from minigraph.widgets.shared.training_run import Experiment, Run
 
 if TYPE_CHECKING:
-    from minigraph.widgets.plot import Plot
+    from minigraph.widgets.shared.plot import Plot
 
 
 def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> Any:
     """A plot that `update(**settings)` changes whenever a control moves."""
 
     def draw(**settings: Any) -> Frame:
-        with guarded() as outcome:
+        with guarded() as caught:
             caption = update(**settings)
             return Frame(plot.picture(), caption)
-        return Frame(plot.picture(bare=True), Caption(problem=outcome.problem))
+        return Frame(plot.picture(bare=True), Caption(problem=caught.problem))
 
     if not front_end.is_live():
         return draw(**starting(controls))
-    from minigraph.widgets.panels import SliderPanel
+    from minigraph.widgets.shared.panels import SliderPanel
 
     return SliderPanel(controls, draw)
 
@@ -35,7 +35,7 @@ def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
     """Frames to go through one by one. The plain figure is the last."""
     if not front_end.is_live():
         return draw(count - 1)
-    from minigraph.widgets.panels import StepPanel
+    from minigraph.widgets.shared.panels import StepPanel
 
     return StepPanel(count, draw)
 
@@ -47,6 +47,6 @@ def train(experiment: Experiment, controls: Controls, plain_frames: int) -> Any:
         for _ in range(plain_frames):
             run.advance()
         return run.frame()
-    from minigraph.widgets.panels import TrainingPanel
+    from minigraph.widgets.shared.panels import TrainingPanel
 
     return TrainingPanel(controls, experiment)

@@ -6,8 +6,8 @@ import numpy as np
 
 from minigraph.graph import Array, Node
 from minigraph.nodes import unbroadcast
-from minigraph.widgets.text import written
-from minigraph.widgets.trace import Trace
+from minigraph.widgets.shared.formatting import format_value
+from minigraph.widgets.stepper.trace import Trace
 
 Row = list[str]
 #: A formula in symbols, its two operands with the sign between them, and what it comes to.
@@ -19,7 +19,7 @@ def forward_rows(trace: Trace, node: Node) -> list[Row]:
     """`q = x + y = 2 + 3 = 5`"""
     kind = type(node).__name__
     names = [source.name for source in node.inputs]
-    values = [written(trace.values[source]) for source in node.inputs]
+    values = [format_value(trace.values[source]) for source in node.inputs]
     if kind in _SIGNS and len(names) > 1:
         symbols, numbers = f" {_SIGNS[kind]} ".join(names), _joined(values, _SIGNS[kind])
     elif kind == "Linear" and len(names) == 3:
@@ -29,7 +29,7 @@ def forward_rows(trace: Trace, node: Node) -> list[Row]:
         )
     else:
         symbols, numbers = f"{kind}({', '.join(names)})", [f"{kind}(", *_joined(values, ","), ")"]
-    return [[node.name, "=", symbols, "=", *numbers, "=", written(trace.values[node])]]
+    return [[node.name, "=", symbols, "=", *numbers, "=", format_value(trace.values[node])]]
 
 
 def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) -> list[Row]:
@@ -40,19 +40,22 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
     loss, rows = trace.loss, []
     for i, (source, share) in enumerate(zip(node.inputs, trace.shares[node], strict=True)):
         head = slope(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
-        plain = f"backward({slope(loss, node)})", ["backward(", written(trace.grads[node]), ")"]
+        plain = (
+            f"backward({slope(loss, node)})",
+            ["backward(", format_value(trace.grads[node]), ")"],
+        )
         symbols, numbers, result = _formula(trace, node, i) or (*plain, share)
         if result.shape != share.shape or not _close(result, share):
             symbols, numbers = plain
-        rows.append([head, "=", symbols, "=", *numbers, "=", written(share)])
+        rows.append([head, "=", symbols, "=", *numbers, "=", format_value(share)])
     for source in dict.fromkeys(node.inputs):
         if len(source.outputs) > 1:
             shares, expected = arrived[source], len(source.outputs)
-            terms = [written(share) for share in shares]
+            terms = [format_value(share) for share in shares]
             if len(shares) < expected:
                 numbers = [*_joined(terms, "+"), "+", f"… ({expected - len(shares)} to come)"]
             else:
-                numbers = [*_joined(terms, "+"), "=", written(sum(shares))]
+                numbers = [*_joined(terms, "+"), "=", format_value(sum(shares))]
             rows.append([slope(loss, source), "=", f"the sum over {expected} uses", "=", *numbers])
     return rows
 
@@ -83,12 +86,12 @@ def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
         left, right = (other, grad) if i else (grad, other)
         if left.ndim == right.ndim == 2 and left.shape[1] == len(right):
             symbols = f"{partner.name}ᵀ @ {upstream}" if i else f"{upstream} @ {partner.name}ᵀ"
-            return symbols, [written(left), "@", written(right)], left @ right
+            return symbols, [format_value(left), "@", format_value(right)], left @ right
     elif (local := _local_slope(trace, node, i)) is not None:
-        numbers = _joined([written(grad), written(local)], "×")
+        numbers = _joined([format_value(grad), format_value(local)], "×")
         return f"{upstream} × {slope(node.name, source)}", numbers, grad * local
     elif shape != grad.shape and _stretches(shape, grad.shape):
-        summed = [written(grad), "", f"summed to {shape}"]
+        summed = [format_value(grad), "", f"summed to {shape}"]
         return f"unbroadcast({upstream})", summed, unbroadcast(grad, shape)
     return None
 

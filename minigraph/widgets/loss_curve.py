@@ -13,13 +13,13 @@ from minigraph.training.history import History
 from minigraph.training.layers import Dense
 from minigraph.training.metrics import r_squared
 from minigraph.training.optimizers import sgd_update
-from minigraph.widgets import show
-from minigraph.widgets.controls import Control, Settings
-from minigraph.widgets.curves import LiveLoss
-from minigraph.widgets.engine import Engine, losses, train_step
-from minigraph.widgets.frame import GREY, INK, ORANGE, Caption
-from minigraph.widgets.plot import Plot, styled
-from minigraph.widgets.text import number
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.controls import Control, Settings
+from minigraph.widgets.shared.engine import Engine, losses, train_step
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.plot import Plot, styled
+from minigraph.widgets.shared.score_curves import LiveLossCurves
 
 EPOCHS = 400
 _RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
@@ -44,7 +44,9 @@ def loss_curve(
     `update`, `batches`, and `nodes`, `sort`, `forward_pass` and `backward_pass` may be your own.
     """
     rows = _ames() if data is None else _checked(data)
-    return show.train(_Houses(rows, update, batches, Engine(**engine)), _CONTROLS, plain_frames=25)
+    return show.train(
+        _LossCurve(rows, update, batches, Engine(**engine)), _CONTROLS, plain_frames=25
+    )
 
 
 def _ames() -> list[Array]:
@@ -71,7 +73,7 @@ def _checked(data: Sequence[ArrayLike]) -> list[Array]:
     )
 
 
-class _Houses:
+class _LossCurve:
     def __init__(self, data: list[Array], update: Update, batches: Batches, engine: Engine) -> None:
         self.data, self.update, self.batches, self.engine = data, update, batches, engine
         x, y, x_val, y_val = data
@@ -84,7 +86,7 @@ class _Houses:
             ("Validation rows", "true value", "prediction"),
             shares=(2, 1),
         )
-        self.curves = LiveLoss(plot, progress, first_span=25)
+        self.curves = LiveLossCurves(plot, progress, first_span=25)
         bar = progress.axhline(self.line_loss, color=GREY, ls=":", lw=1.4)
         bar.set_label("best straight line, on validation")
         margin = 0.08 * np.ptp(y_val) or 1
@@ -92,7 +94,7 @@ class _Houses:
         scatter.set(xlim=span, ylim=span)
         (perfect,) = scatter.plot(span, span, color=INK, lw=0.8, label="perfect prediction")
         self.points = plot.line(scatter, ".", color=ORANGE, ms=4, alpha=0.5, mew=0)
-        plot.key(*self.curves.lines.values(), bar, perfect)
+        plot.add_legend(*self.curves.lines.values(), bar, perfect)
 
     def train(self, settings: Settings) -> Iterator[bool]:
         x, y, x_val, _ = self.data

@@ -18,8 +18,8 @@ from minigraph.graph import (
 from minigraph.graph.passes import compute, local_gradients
 from minigraph.graph.sort import Feed
 from minigraph.numeric import numeric_gradient
-from minigraph.widgets.guard import Problem, finite, guarded
-from minigraph.widgets.text import is_small, names_of
+from minigraph.widgets.shared.formatting import is_small, names_of
+from minigraph.widgets.shared.problems import Problem, finite, guarded
 
 
 def copy_of(target: Node, feed: Feed | None = None) -> list[Node]:
@@ -59,7 +59,7 @@ class Trace:
         self.suspicion = ""
 
     def forward(self) -> None:
-        with guarded() as outcome:
+        with guarded() as caught:
             for node in self.order:
                 self.failed = node
                 if node.inputs:
@@ -69,19 +69,19 @@ class Trace:
                     self.values[node] = node.value.copy()
                 finite(node.value, node.name)
             self.failed = None
-        self.failure = outcome.problem
+        self.failure = caught.problem
 
     def backward(self) -> None:
         """Watch the library's backward pass, so that the sums and the errors are the real ones."""
         for node in self.order:
             self._watch(node)
-        with guarded() as outcome:
+        with guarded() as caught:
             backward_pass(self.order)
             self.grads |= {node: np.array(node.grad) for node in self.order if not node.inputs}
             self.failed = None
         for node in self.order:
             del node.backward
-        self.failure = outcome.problem
+        self.failure = caught.problem
         if self.failed:
             self.shares.pop(self.failed, None)
 
@@ -103,12 +103,12 @@ class Trace:
         if not self.shares:
             return
         fresh = self._fresh()
-        with guarded() as outcome:
+        with guarded() as caught:
             report = gradcheck(fresh[self.order[-1]])
             if not report.passed:
                 self.suspect = next((n for n in fresh if fresh[n] is report.node), None)
                 self.suspicion = report.headline.removeprefix("✗ ")
-        self.suspicion = self.suspicion or outcome.problem
+        self.suspicion = self.suspicion or caught.problem
 
     def numeric(self, source: Node) -> Array | None:
         """An input's gradient found by nudging it, if it is small and can be nudged."""

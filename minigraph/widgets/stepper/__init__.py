@@ -7,13 +7,12 @@ from typing import Any
 from minigraph.graph import Array, Node, edges_of
 from minigraph.graph.sort import Feed
 from minigraph.numeric import relative_error
-from minigraph.widgets import show
-from minigraph.widgets.chain_rule import backward_rows, bracketed, forward_rows, slope
-from minigraph.widgets.diagram import Box, Diagram, Scene, Wire, fits
-from minigraph.widgets.frame import Caption, Frame
-from minigraph.widgets.graph_picture import kind_of, summary
-from minigraph.widgets.text import written
-from minigraph.widgets.trace import Trace
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.diagram import Box, Diagram, Edge, Scene, fits, summary
+from minigraph.widgets.shared.formatting import format_value, kind_of
+from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.stepper.equations import backward_rows, bracketed, forward_rows, slope
+from minigraph.widgets.stepper.trace import Trace
 
 
 def stepper(target: Node, feed: Feed | None = None, backward: bool = True) -> Any:
@@ -113,7 +112,7 @@ def _verdict(trace: Trace) -> Caption:
             found, remark = trace.grads[node], ""
             if not relative_error(found, numeric) < 0.002:
                 remark = "✗ differs" if trace.suspicion else "(a kink, or too fine to nudge)"
-            pair = [written(found), "  numeric:", written(numeric)]
+            pair = [format_value(found), "  numeric:", format_value(numeric)]
             rows.append([slope(trace.loss, node), "=", *pair, remark])
     agreed = "" if trace.suspicion else "✓ Every node agrees with the numeric gradient."
     return Caption("Done.", agreed, rows, _suspicion(trace))
@@ -121,7 +120,7 @@ def _verdict(trace: Trace) -> Caption:
 
 def _scene(trace: Trace, step: _Step) -> Scene:
     going = "backward" if step.is_seeded else "forward"
-    values = {node: written(trace.values[node]) for node in step.computed}
+    values = {node: format_value(trace.values[node]) for node in step.computed}
     boxes, wires = {}, []
     for node in trace.order:
         look = going if node is step.current else "plain" if node in values else "waiting"
@@ -131,14 +130,14 @@ def _scene(trace: Trace, step: _Step) -> Scene:
         note = f"= {trace.loss}" if is_aliased else kind_of(node)
         boxes[node] = Box(node.name, note, box_look, not node.inputs, total)
         for i, source in enumerate(node.inputs):
-            grad = written(trace.shares[node][i]) if node in step.reversed else ""
+            grad = format_value(trace.shares[node][i]) if node in step.reversed else ""
             wire_look = (
                 going if node is step.current else "plain" if source in values else "waiting"
             )
-            wires.append(Wire(source, node, values.get(source, ""), grad, wire_look))
+            wires.append(Edge(source, node, values.get(source, ""), grad, wire_look))
     end = trace.order[-1]
     look = "plain" if end in values else "waiting"
-    wires.append(Wire(end, None, values.get(end, ""), "1" if step.is_seeded else "", look))
+    wires.append(Edge(end, None, values.get(end, ""), "1" if step.is_seeded else "", look))
     return Scene(boxes, wires)
 
 
@@ -148,6 +147,6 @@ def _total(shares: list[Array], uses: int) -> str:
         return ""
     if shares[0].ndim or uses > 3:
         return f"{len(shares)} of {uses} added"
-    first, *others = map(written, shares)
+    first, *others = map(format_value, shares)
     terms = " + ".join([first, *map(bracketed, others)])
-    return f"{terms} + …" if len(shares) < uses else f"{terms} = {written(sum(shares))}"
+    return f"{terms} + …" if len(shares) < uses else f"{terms} = {format_value(sum(shares))}"

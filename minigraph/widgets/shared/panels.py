@@ -15,11 +15,11 @@ from typing import Any
 
 import ipywidgets as ui
 
-from minigraph.widgets import front_end
-from minigraph.widgets.controls import Control, Controls, starting
-from minigraph.widgets.frame import WIDTH, Caption, Frame
-from minigraph.widgets.text import number
-from minigraph.widgets.training_run import Experiment, Run
+from minigraph.widgets.shared import front_end
+from minigraph.widgets.shared.controls import Control, Controls, starting
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import WIDTH, Caption, Frame
+from minigraph.widgets.shared.training_run import Experiment, Run
 
 #: Training hands the kernel back this often, and draws at most this often. Both are in seconds.
 SLICE, FRAME = 0.02, 0.08

@@ -11,7 +11,7 @@ from minigraph.graph.sort import Sort
 from minigraph.training.layers import Layer, NodeKinds
 from minigraph.training.model import Model, Pass
 from minigraph.training.session import Session, TrainingDiverged
-from minigraph.widgets.guard import Problem
+from minigraph.widgets.shared.problems import Problem
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+import inspect
 import re
 import signal
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 from minigraph import Sigmoid, backward_pass, forward_pass, kahn_sort, minibatches, sgd_update
-from minigraph.widgets import houses, loss_curve
+from minigraph.widgets import loss_curve
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_rate_and_batch_size_act_at_once_and_hidden_units_start_afresh(kernel, d
 
 
 def test_training_ends_by_itself(kernel, data, monkeypatch):
-    monkeypatch.setattr(houses, "EPOCHS", 2)
+    monkeypatch.setattr(inspect.getmodule(loss_curve), "EPOCHS", 2)
     panel = kernel.show(loss_curve, data)
     kernel.click(panel.start_button, until=lambda: "Finished" in panel.frame.caption.detail)
     kernel.idle(until=lambda: not kernel.tasks())

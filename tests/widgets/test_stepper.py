@@ -113,7 +113,7 @@ def test_the_callers_graph_is_left_as_it_was():
 @pytest.mark.parametrize(
     ("method", "body", "expected"),
     [
-        ("forward", lambda *_: 1 / 0, "ZeroDivisionError: division by zero\n  in <lambda>"),
+        ("forward", lambda *_: 1 / 0, "ZeroDivisionError: division by zero\n  at line"),
         ("forward", lambda *_: None, "is a `return` missing?"),
         ("forward", lambda *_: "seven", "no number"),
         ("forward", lambda *_: np.nan, "q gave NaN"),

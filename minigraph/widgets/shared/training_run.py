@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol
 
-from minigraph.widgets.controls import Settings
-from minigraph.widgets.frame import Caption, Frame
-from minigraph.widgets.guard import guarded
+from minigraph.widgets.shared.controls import Settings
+from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.shared.problems import guarded
 
 if TYPE_CHECKING:
-    from minigraph.widgets.plot import Plot
+    from minigraph.widgets.shared.plot import Plot
 
 
 class Experiment(Protocol):
@@ -39,19 +39,19 @@ class Run:
         """Train until there is news or the time is up, and return whether there is news."""
         deadline = time.perf_counter() + seconds
         self.over = True  # Also if the batch is interrupted.
-        with guarded() as outcome:
+        with guarded() as caught:
             for news in self._batches:
                 if news or time.perf_counter() > deadline:
                     self.over = False
                     return news
-        self.problem = self.problem or outcome.problem
+        self.problem = self.problem or caught.problem
         return False
 
     def frame(self) -> Frame:
         plot = self._experiment.plot
-        with guarded() as outcome:
+        with guarded() as caught:
             if self._has_begun:
                 words = self._experiment.draw()
                 detail = words.detail + (" Finished." if self.over and not self.problem else "")
                 return Frame(plot.picture(), Caption(words.headline, detail, (), self.problem))
-        return Frame(plot.picture(bare=True), Caption(problem=self.problem or outcome.problem))
+        return Frame(plot.picture(bare=True), Caption(problem=self.problem or caught.problem))

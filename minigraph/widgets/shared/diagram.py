@@ -5,6 +5,7 @@ Graphviz sees only sizes and never a name, so nothing that a name holds can upse
 
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,14 +13,26 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import pygraphviz
 
-from minigraph.widgets.frame import BLUE, GREEN, GREY, INK, ORANGE, RED, WIDTH, Picture
+from minigraph.graph import Node
+from minigraph.widgets.shared.frame import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    WIDTH,
+    Caption,
+    Frame,
+    Picture,
+)
 
-MOST_NODES, MOST_EDGES = 60, 120
+MAX_NODES, MAX_EDGES = 60, 120
 #: In a fixed-width font, a text's size follows from its length, on any computer.
 FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 TITLE, SMALL, LETTER, LINE, BORDER = 14, 12, 0.605, 15, 14
 #: Fill, outline, its width and its dashes. Each state differs in more than colour.
-LOOKS = {
+STYLES = {
     "plain": ("#f1f5f9", GREY, 1.2, "none"),
     "waiting": ("white", "#98a2ad", 1.2, "4 3"),
     "ready": ("#e2f6ec", GREEN, 2, "none"),
@@ -45,7 +58,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Wire:
+class Edge:
     """An edge, with what has travelled along it. With no `head`, it leads out of the graph."""
 
     tail: Hashable
@@ -57,12 +70,25 @@ class Wire:
 
 class Scene(NamedTuple):
     boxes: Mapping[Any, Box]
-    wires: Sequence[Wire]
+    wires: Sequence[Edge]
 
 
 def fits(edges: Mapping[Any, Sequence[Any]]) -> bool:
     """Whether a picture of this graph could be read."""
-    return len(edges) <= MOST_NODES and sum(map(len, edges.values())) <= MOST_EDGES
+    return len(edges) <= MAX_NODES and sum(map(len, edges.values())) <= MAX_EDGES
+
+
+def summary(edges: Mapping[Any, Sequence[Any]]) -> Frame:
+    """What there is to say about a graph that is too large to draw."""
+    kinds = Counter(type(node).__name__ for node in edges if isinstance(node, Node))
+    return Frame(
+        None,
+        Caption(
+            f"A graph of {len(edges):,} nodes and {sum(map(len, edges.values())):,} edges.",
+            f"Too large to draw: a picture holds {MAX_NODES} nodes and {MAX_EDGES} edges.",
+            [(kind, f"{count:,}") for kind, count in kinds.most_common(8)],
+        ),
+    )
 
 
 class Diagram:
@@ -125,7 +151,7 @@ class Diagram:
         x, y = map(float, text.split(","))
         return x + BORDER, self._height - BORDER - y
 
-    def _labels(self, wire: Wire) -> list[tuple[str, str]]:
+    def _labels(self, wire: Edge) -> list[tuple[str, str]]:
         """The value and the gradient, each with an arrow that says which way it went."""
         onward, back = "→←" if self._across else "↓↑"
         value = wire.value.replace("\n", "  \n") if wire.value else ""
@@ -140,7 +166,7 @@ class Diagram:
         svg = _add(None, "svg", xmlns="http://www.w3.org/2000/svg", font_family=FONT, **size)
         svg.set("viewBox", f"0 0 {self._width:g} {self._height:g}")
         _add(svg, "rect", fill="white", rx=6, **size)
-        for look, (_, colour, _, _) in LOOKS.items():
+        for look, (_, colour, _, _) in STYLES.items():
             tip = _add(svg, "marker", id=look, viewBox="0 0 10 8", refX=9, refY=4)
             tip.attrib.update(orient="auto", markerUnits="userSpaceOnUse")
             tip.attrib.update(markerWidth="11", markerHeight="9")
@@ -152,7 +178,7 @@ class Diagram:
         width = min(round(self._width * (1.25 if self._across else 1)), WIDTH)
         return Picture(tostring(svg, encoding="utf-8"), "svg+xml", width, description)
 
-    def _draw_wire(self, svg: Element, i: int, wire: Wire) -> None:
+    def _draw_wire(self, svg: Element, i: int, wire: Edge) -> None:
         path = "M" + _spline(self._curves[f"wire{i}"])
         if f"label{i}" in self._places:
             x, y, width, height = self._places[f"label{i}"]
@@ -165,13 +191,13 @@ class Diagram:
                 else:
                     middle = x + side * (_width(text, SMALL) / 2 + 6), y
                 _write(svg, *middle, [(line, SMALL, colour) for line in lines], LINE)
-        _, colour, thickness, dashes = LOOKS[wire.look]
+        _, colour, thickness, dashes = STYLES[wire.look]
         pen = {"stroke": colour, "stroke_width": min(thickness, 2.2), "stroke_dasharray": dashes}
         _add(svg, "path", d=path, fill="none", marker_end=f"url(#{wire.look})", **pen)
 
     def _draw_box(self, svg: Element, i: int, box: Box) -> None:
         x, y, width, height = self._places[f"box{i}"]
-        fill, colour, thickness, dashes = LOOKS[box.look]
+        fill, colour, thickness, dashes = STYLES[box.look]
         place = {"x": x - width / 2, "y": y - height / 2, "width": width, "height": height}
         pen = {"stroke": colour, "stroke_width": thickness, "stroke_dasharray": dashes}
         _add(svg, "rect", rx=15 if box.is_input else 4, fill=fill, **place, **pen)

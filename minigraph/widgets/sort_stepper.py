@@ -6,12 +6,11 @@ from typing import Any
 
 from minigraph.graph import kahn_sort
 from minigraph.graph.errors import listing
-from minigraph.widgets import show
-from minigraph.widgets.diagram import Box, Diagram, Scene, Wire, fits
-from minigraph.widgets.frame import Caption, Frame
-from minigraph.widgets.graph_picture import summary
-from minigraph.widgets.guard import Problem, guarded
-from minigraph.widgets.text import names_of
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.diagram import Box, Diagram, Edge, Scene, fits, summary
+from minigraph.widgets.shared.formatting import names_of
+from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.shared.problems import Problem, guarded
 
 Edges = Mapping[Any, Sequence[Any]]
 
@@ -44,7 +43,7 @@ class _Replay:
 
     def steps(self, sort: Callable[[Any], Iterable[Any]]) -> Iterator[tuple[Scene, Caption]]:
         order: list[Any] = []
-        with guarded() as outcome:
+        with guarded() as caught:
             result = sort({node: list(consumers) for node, consumers in self.edges.items()})
             if result is None:
                 raise Problem("The sort returned None: is a `return` missing?")
@@ -52,7 +51,7 @@ class _Replay:
         yield self.step("Start.", "A node is ready once its in-degree is 0.")
         for node in order:
             yield self.pick(node)
-        if outcome.problem and self.has_cycle():
+        if caught.problem and self.has_cycle():
             while ready := self.ready():  # As far as any sort can get.
                 yield self.pick(ready[0])
         left = [node for node in self.edges if node not in self.picked]
@@ -60,9 +59,9 @@ class _Replay:
             self.wrong += left
             silent = "The sort returned an order all the same. It should raise a ValueError."
             stuck = f"None of {self.listed(left)} can go: each waits for another of them."
-            yield self.step("Stuck on a cycle.", stuck, outcome.problem or silent)
-        elif outcome.problem:
-            yield self.step("The sort failed.", problem=outcome.problem)
+            yield self.step("Stuck on a cycle.", stuck, caught.problem or silent)
+        elif caught.problem:
+            yield self.step("The sort failed.", problem=caught.problem)
         elif left and not self.fault:
             self.wrong += left
             yield self.step("Not done.", problem=f"The sort left out {self.listed(left)}.")
@@ -72,7 +71,7 @@ class _Replay:
     def pick(self, node: Any) -> tuple[Scene, Caption]:
         if not (isinstance(node, Hashable) and node in self.edges):
             self.fault = self.fault or f"The sort returned {node!r:.40}, which is not in the graph."
-            return self.step("A stranger.")
+            return self.step("Not a node of this graph.")
         name, before = self.names[node], self.ready()
         if not self.fault and node not in before:
             self.wrong.append(node)
@@ -92,9 +91,9 @@ class _Replay:
         return [node for node in self.edges if node not in self.picked and not self.awaited(node)]
 
     def has_cycle(self) -> bool:
-        with guarded() as outcome:
+        with guarded() as caught:
             kahn_sort(self.edges)
-        return bool(outcome.problem)
+        return bool(caught.problem)
 
     def listed(self, nodes: Iterable[Any]) -> str:
         return ", ".join(self.names[node] for node in dict.fromkeys(nodes))
@@ -111,7 +110,7 @@ class _Replay:
                 count, onward = len(self.awaited(node)), "plain"
                 note, look = (f"in-degree {count}", "waiting") if count else ("ready", "ready")
             boxes[node] = Box(name, note, "wrong" if node in self.wrong else look)
-            wires += [Wire(node, consumer, look=onward) for consumer in self.edges[node]]
+            wires += [Edge(node, consumer, look=onward) for consumer in self.edges[node]]
         table = [
             ["Order so far:", ", ".join(self.names[node] for node in self.picked) or "none"],
             ["Ready:", self.listed(self.ready()) or "none"],

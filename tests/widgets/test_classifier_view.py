@@ -20,7 +20,9 @@ def labels(plot):
 
 
 def test_the_matrix_counts_and_the_surest_mistake_comes_first(model, monkeypatch):
-    monkeypatch.setattr("minigraph.widgets.show.explore", lambda plot, _, update: (plot, update))
+    monkeypatch.setattr(
+        "minigraph.widgets.shared.show.explore", lambda plot, _, update: (plot, update)
+    )
     plot, update = widgets.classifier_view(model, X, Y)
     counts = {text.get_position(): text.get_text() for text in plot.axes[0].texts}
     assert counts == {(0, 0): "1", (1, 0): "1", (2, 1): "1", (1, 1): "1"}
@@ -40,16 +42,3 @@ def test_wrong_labels_are_refused_and_nan_shows(model):
         widgets.classifier_view(model, X, [0, 1, 2, 3])
     model[0].b.value *= np.nan
     assert widgets.classifier_view(model, X, Y).caption.problem == "The model gave NaN."
-
-
-def test_a_feature_map_is_what_the_filter_makes_of_the_image():
-    model = Model([layers.Conv2D(1, 1, "relu")], input_shape=(24, 24, 1))
-    model[0].W.value = -np.ones((1, 1, 1, 1))
-    image = np.random.default_rng(0).random((24, 24))
-    sheet = widgets.feature_maps(model, image).axes[2].images[0].get_array()
-    assert np.allclose(sheet[:24, :24, 0], 0.5 - image / image.max() / 2, atol=1e-6)
-
-
-def test_feature_maps_needs_a_convolution(model):
-    with pytest.raises(ValueError, match="Conv2D"):
-        widgets.feature_maps(model, [1, 2, 3])

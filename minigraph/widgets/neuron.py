@@ -8,12 +8,12 @@ from matplotlib.patches import Polygon
 
 from minigraph.graph import Constant, Node, run
 from minigraph.training.model import LIBRARY_NODES
-from minigraph.widgets import show
-from minigraph.widgets.controls import Control, evenly
-from minigraph.widgets.frame import BLUE, GREEN, GREY, INK, ORANGE, Caption
-from minigraph.widgets.guard import finite
-from minigraph.widgets.plot import Plot, styled
-from minigraph.widgets.text import number
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import BLUE, GREEN, GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.plot import Plot, styled
+from minigraph.widgets.shared.problems import finite
 
 GOAL, REACH = 0.03, 10
 _RANGE = evenly(-5, 5, 0.1)
@@ -57,7 +57,7 @@ def neuron(nodes: Mapping[str, type[Node]] | None = None) -> Any:
         targets.append(plot.line(fit, marker, color=colour, ms=4.5, label=label))
     bar = plot.line(meter, color=GREY, lw=20, solid_capstyle="butt")
     goal = plot.moving(meter.axhline(GOAL, color=GREEN, ls="--", lw=1.4, label="goal"))
-    plot.key(*targets, side, curve, errors, goal)
+    plot.add_legend(*targets, side, curve, errors, goal)
 
     def update(w1: float, w2: float, b: float) -> Caption:
         linear = kinds["Linear"](Constant(x), Constant([[w1], [w2]]), Constant([b]))

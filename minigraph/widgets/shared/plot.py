@@ -18,8 +18,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
-from minigraph.widgets.frame import FAINT, GREY, INK, WIDTH, Frame, Picture
-from minigraph.widgets.text import number
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import FAINT, GREY, INK, WIDTH, Frame, Picture
 
 A = TypeVar("A", bound=Artist)
 #: Pixels drawn for each pixel shown, so that a dense screen stays sharp.
@@ -94,7 +94,7 @@ class Plot(Figure):
             made.append(axes)
         return made
 
-    def key(self, *handles: Any, columns: int = 0) -> None:
+    def add_legend(self, *handles: Any, columns: int = 0) -> None:
         """The legend, along the bottom, where it can cover nothing."""
         labels = [handle.get_label() for handle in handles]
         self.legend(handles, labels, loc="lower center", ncols=columns or len(labels))

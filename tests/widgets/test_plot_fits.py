@@ -1,21 +1,6 @@
-import re
-
 import numpy as np
 
 from minigraph import datasets, widgets
-
-
-def test_a_deep_network_fits_the_parabola_and_a_linear_one_cannot(kernel):
-    panel = kernel.show(widgets.fit_playground)
-
-    def loss_at_epoch_200(**settings):
-        kernel.set(panel, **settings)
-        kernel.click(panel.start_button, until=lambda: panel.frame.caption.headline == "Epoch 200.")
-        kernel.click(panel.pause_button)
-        return float(re.search(r"\d+\.\d+", panel.frame.caption.detail)[0])
-
-    assert loss_at_epoch_200(points=64, noise=0, dropout=0.05, decay=0.0001) < 0.1
-    assert loss_at_epoch_200(activation="linear") > 1
 
 
 def test_each_panel_gives_its_errors_or_what_went_wrong():

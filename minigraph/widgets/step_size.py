@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from minigraph import numeric
-from minigraph.widgets import show
-from minigraph.widgets.controls import Control, evenly
-from minigraph.widgets.frame import BLUE, GREY, INK, ORANGE, Caption
-from minigraph.widgets.guard import finite
-from minigraph.widgets.plot import Plot, logarithmic, styled
-from minigraph.widgets.text import number
+from minigraph.widgets.shared import show
+from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import BLUE, GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.plot import Plot, logarithmic, styled
+from minigraph.widgets.shared.problems import finite
 
 _STEPS = [float(f"{first}e{power}") for power in range(-14, 0) for first in (1, 2, 5)] + [1.0]
 _CONTROLS = {"h": Control("Step h", _STEPS, 1.0), "x": Control("Point x", evenly(0, 3, 0.1), 1.0)}
@@ -46,7 +46,7 @@ def step_size(central_difference: Callable[..., Any] = numeric.central_differenc
         )
         for _, _, name, pen, marker in methods
     ]
-    plot.key(tangent, *(secant for secant, _, _ in drawn))
+    plot.add_legend(tangent, *(secant for secant, _, _ in drawn))
 
     def update(h: float, x: float) -> Caption:
         truth, ends = np.cos(x), grid[[0, -1]]

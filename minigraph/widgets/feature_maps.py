@@ -1,0 +1,58 @@
+"""A convolutional model's first filters, and their responses to one image."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minigraph.graph import needed_nodes
+from minigraph.training.layers import Conv2D
+from minigraph.training.model import Model
+from minigraph.widgets.shared.frame import GREY, Caption, Frame
+from minigraph.widgets.shared.image_grid import (
+    SIGN_COLOURS,
+    ImageGrid,
+    as_images,
+    scale_around_zero,
+    scale_to_unit,
+)
+from minigraph.widgets.shared.plot import Plot, styled
+from minigraph.widgets.shared.problems import finite, guarded
+
+MAPS = 8
+
+
+@styled()
+def feature_maps(model: Model, image: ArrayLike) -> Plot | Frame:
+    """The first filters of a convolutional model, each above what it makes of one image."""
+    layer = next((layer for layer in model.layers if isinstance(layer, Conv2D)), None)
+    if layer is None:
+        raise ValueError("feature_maps needs a model with a Conv2D layer.")
+    if np.size(image) != math.prod(model.input_shape):
+        raise ValueError(
+            f"The model takes one image of {model.input_shape}, not {np.shape(image)}."
+        )
+    batch = np.reshape(image, (1, *model.input_shape))
+    convolution = next(node for node in needed_nodes(model.output) if layer.W in node.inputs)
+    with guarded() as caught:
+        model.predict(batch)
+        maps = finite(convolution.value, layer.name)
+    if caught.problem:
+        return Frame(None, Caption(problem=caught.problem))
+    filters = scale_around_zero(as_images(np.moveaxis(layer.W.value, -1, 0)[:MAPS]))
+    maps = scale_around_zero(np.swapaxes(maps, 0, 3)[:MAPS])
+    names = [f"filter {i}" for i in range(len(filters))]
+
+    plot = Plot("An image, a model's first filters, and each filter's response.", height=300)
+    shown = as_images(batch)
+    original = plot.place(20, 96, 130, 130, "The image")
+    original.imshow(scale_to_unit(shown)[0], cmap="gray", interpolation="nearest")
+    original.set(xticks=[], yticks=[])
+    original.spines[:].set(visible=True, color=GREY)
+    for top, title, tiles in (
+        (34, f"The filters: {SIGN_COLOURS}", filters),
+        (182, "What each makes of the image, before the activation", maps),
+    ):
+        axes = plot.place(180, top, 650, 106, title)
+        ImageGrid(axes, 1, MAPS, tiles.shape[1:3]).show(list(tiles), names)
+    return plot

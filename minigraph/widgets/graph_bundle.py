@@ -1,0 +1,32 @@
+"""The picture that a node shows of its graph."""
+
+import numpy as np
+
+from minigraph.graph import Node, edges_of
+from minigraph.graph.errors import listing
+from minigraph.widgets.shared.diagram import Box, Diagram, Edge, Scene, fits, summary
+from minigraph.widgets.shared.formatting import format_value, kind_of, names_of
+from minigraph.widgets.shared.frame import Frame
+
+
+def graph_bundle(node: Node) -> dict[str, str]:
+    """A MIME bundle with a picture of all that the node needs: names, kinds and shapes."""
+    edges = edges_of(node)
+    if not fits(edges):
+        return summary(edges)._repr_mimebundle_()
+    names = names_of(edges)
+    boxes = {
+        one: Box(name, f"{kind_of(one)} {_contents(one)}".strip(), is_input=not one.inputs)
+        for one, name in names.items()
+    }
+    scene = Scene(boxes, [Edge(source, one) for one in names for source in one.inputs])
+    picture = Diagram([scene]).picture(scene, f"The graph of {listing([*names.values()])}.")
+    return Frame(picture)._repr_mimebundle_() | {"text/plain": repr(node)}
+
+
+def _contents(node: Node) -> str:
+    if node.value is None:
+        return str(getattr(node, "shape", None) or "") if not node.inputs else ""
+    value = np.asarray(node.value)
+    is_number = value.ndim == 0 and value.dtype.kind in "fiub"
+    return f"= {format_value(value)}" if is_number else str(value.shape)

@@ -1,0 +1,45 @@
+"""Several fits of a noisy parabola, side by side."""
+
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from minigraph.datasets import Split
+from minigraph.graph import Array
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import WIDTH
+from minigraph.widgets.shared.parabola_plot import GRID, FitPlot
+from minigraph.widgets.shared.plot import Plot, styled
+from minigraph.widgets.shared.problems import finite, guarded
+
+
+@styled()
+def plot_fits(fits: Mapping[str, tuple[Callable[[Array], Any], Split]]) -> Plot:
+    """One panel for each `title: (predict, data)`, with its training and held-out error."""
+    if not fits:
+        raise ValueError("plot_fits needs at least one `title: (predict, data)`.")
+    columns = 3 if len(fits) % 3 == 0 else min(len(fits), 2)
+    rows = -(-len(fits) // columns)
+    plot = Plot(f"Fits of a noisy parabola: {', '.join(map(str, fits))}.", 36 + 300 * rows)
+    panels = [a for k in range(rows) for a in plot.row(*[("", "x", "y")] * columns, top=300 * k)]
+    for spare in panels[len(fits) :]:
+        spare.remove()
+    for (title, (predict, rows_of_data)), axes in zip(fits.items(), panels, strict=False):
+        data, fit = Split(*rows_of_data), FitPlot(plot, axes)
+        room = (WIDTH / columns - 30) / 0.9  # A bold letter is at most 0.9 pixels a point wide.
+        axes.set_title(title, y=1, size=min(10, room / max(len(str(title)), 1)))
+        with guarded() as caught:
+            fit.show(data, finite(np.reshape(predict(GRID.copy()), -1), "predict"))
+            train, test = (
+                np.mean((np.ravel(predict(np.array(x))) - np.ravel(y)) ** 2)
+                for x, y in (data[:2], data[2:])
+            )
+            note = f"training MSE {number(train)}\nheld-out MSE {number(test)}"
+        if caught.problem:
+            note = textwrap.fill(f"✗ {caught.problem}", 84 // columns, max_lines=9)
+        label = axes.text(0.5, 0.98, note, transform=axes.transAxes, ha="center", va="top")
+        plot.moving(label).set_bbox({"color": "white", "alpha": 0.8, "pad": 1})
+    plot.add_legend(*fit.handles)
+    return plot

@@ -1,0 +1,1 @@
+"""What several widgets use: pictures, captions, controls and live training."""
