@@ -1,88 +1,22 @@
-"""The course's data. NOTICE.md says where it comes from."""
+"""The course's data, and a reader for your own. NOTICE.md says where the data comes from."""
 
-import gzip
-from pathlib import Path
-from typing import NamedTuple
+from minigraph.datasets.bundled_tables import AMES_CSV, PENGUINS_CSV, ames, ames_features, penguins
+from minigraph.datasets.digits import mnist
+from minigraph.datasets.own_table import TableSplit, table
+from minigraph.datasets.split import Split
+from minigraph.datasets.synthetic import parabola
+from minigraph.datasets.tables.messages import TableError
 
-import numpy as np
-
-from minigraph.graph import Array
-from minigraph.training.data import validation_split
-
-_FOLDER = Path(__file__).parent
-MNIST_MIRRORS = (
-    "https://ossci-datasets.s3.amazonaws.com/mnist/",
-    "https://storage.googleapis.com/cvdf-datasets/mnist/",
-)
-_MNIST_FILES = {
-    "train-images-idx3-ubyte.gz": "md5:f68b3c2dcbeaaa9fbdd348bbdeb94873",
-    "train-labels-idx1-ubyte.gz": "md5:d53e105ee54ea40749a09fcbcd1e9432",
-    "t10k-images-idx3-ubyte.gz": "md5:9fb629c4189551a2d022fa330f9573f3",
-    "t10k-labels-idx1-ubyte.gz": "md5:ec29112dd5afa0611ce80d1b7f02629c",
-}
-
-
-class Split(NamedTuple):
-    """Rows to train on, and rows held out to test on."""
-
-    x_train: Array
-    y_train: Array
-    x_test: Array
-    y_test: Array
-
-
-def ames() -> Split:
-    """House sales, unscaled: 13 features and the price in dollars. 2,344 train and 586 test."""
-    table = np.loadtxt(_FOLDER / "ames.csv", delimiter=",", skiprows=1)
-    # Unlike a Generator, RandomState promises the same shuffle in every version of NumPy.
-    rng = np.random.RandomState(0)
-    return Split(*validation_split(table[:, :-1], table[:, -1:], 0.2, rng))  # type: ignore[arg-type]
-
-
-def ames_features() -> list[str]:
-    """The names of the 13 columns."""
-    return np.loadtxt(_FOLDER / "ames.csv", dtype=str, delimiter=",", max_rows=1)[:-1].tolist()
-
-
-def parabola(n: int = 64, noise: float = 0.3, seed: int = 0) -> Split:
-    """y = (x − 2)² plus Gaussian noise, for x from 0 to 4: n points to train on, 200 to test."""
-    rng = np.random.default_rng(seed)
-    x = rng.uniform(0, 4, (200 + n, 1))
-    y = (x - 2) ** 2 + rng.normal(0, noise, x.shape)
-    return Split(x[200:], y[200:], x[:200], y[:200])
-
-
-def mnist(full: bool = False, flat: bool = False, cache: str | Path | None = None) -> Split:
-    """Handwritten digits as float32 from 0 to 1, in shape (n, 28, 28, 1), or (n, 784) if flat.
-
-    The bundled sample has 10,000 and 2,000 images. The full set has 60,000 and 10,000, and is
-    downloaded once (12 MB) into `cache`, by default the user's cache folder.
-    """
-    if full:
-        x_train, y_train, x_test, y_test = (_download(name, cache) for name in _MNIST_FILES)
-    else:
-        with np.load(_FOLDER / "mnist-sample.npz") as sample:
-            x_train, y_train, x_test, y_test = (sample[name] for name in Split._fields)
-    shape = (-1, 784) if flat else (-1, 28, 28, 1)
-    x_train, x_test = (x.reshape(shape) / np.float32(255) for x in (x_train, x_test))
-    return Split(x_train, y_train.astype(int), x_test, y_test.astype(int))
-
-
-def _download(name: str, cache: str | Path | None) -> Array:
-    import pooch  # Here, to keep `import minigraph` quick.
-
-    folder = cache or pooch.os_cache("minigraph")
-    failures = []
-    for mirror in MNIST_MIRRORS:
-        try:
-            path = pooch.retrieve(mirror + name, _MNIST_FILES[name], fname=name, path=folder)
-        except (OSError, ValueError) as error:
-            failures.append(f"{mirror}: {error}")
-        else:
-            content = gzip.decompress(Path(path).read_bytes())
-            # An IDX file starts with four bytes, the last of which counts its four-byte lengths.
-            return np.frombuffer(content, np.uint8, offset=4 + 4 * content[3])
-    raise OSError(
-        f"Could not download {name}. Put a copy in {folder}, or use the bundled sample, mnist().\n"
-        + "\n".join(failures)
-    )
+__all__ = [
+    "AMES_CSV",
+    "PENGUINS_CSV",
+    "Split",
+    "TableError",
+    "TableSplit",
+    "ames",
+    "ames_features",
+    "mnist",
+    "parabola",
+    "penguins",
+    "table",
+]

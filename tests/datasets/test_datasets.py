@@ -11,6 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from minigraph import datasets
+from minigraph.datasets import digits as digits_module
 
 
 def test_the_houses_have_one_fixed_split():
@@ -42,7 +43,7 @@ def serve(monkeypatch):
         servers.append(ThreadingHTTPServer(("127.0.0.1", 0), handler))
         threading.Thread(target=servers[0].serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{servers[0].server_port}/"
-        monkeypatch.setattr(datasets, "MNIST_MIRRORS", (f"{address}missing/", address))
+        monkeypatch.setattr(digits_module, "MNIST_MIRRORS", (f"{address}missing/", address))
 
     yield start
     for server in servers:
@@ -55,12 +56,12 @@ def tiny_mnist(tmp_path, monkeypatch, serve):
     """Four well-formed files of two digits each."""
     folder, sums = tmp_path / "mirror", {}
     folder.mkdir()
-    for name in datasets._MNIST_FILES:
+    for name in digits_module._MNIST_FILES:
         data = np.full((2, 28, 28), 255) if "images" in name else np.array([7, 3])
         header = bytes([0, 0, 8, data.ndim]) + np.array(data.shape, ">i4").tobytes()
         (folder / name).write_bytes(gzip.compress(header + data.astype(np.uint8).tobytes()))
         sums[name] = "md5:" + hashlib.md5((folder / name).read_bytes()).hexdigest()
-    monkeypatch.setattr(datasets, "_MNIST_FILES", sums)
+    monkeypatch.setattr(digits_module, "_MNIST_FILES", sums)
     serve(folder)
     return folder
 
