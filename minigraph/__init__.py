@@ -1,6 +1,6 @@
 """A small computational-graph library: the reference that the course rebuilds."""
 
-from minigraph import datasets, drawing
+from minigraph import datasets
 from minigraph.graph import (
     Constant,
     CycleError,
@@ -17,14 +17,18 @@ from minigraph.graph import (
     run,
     topological_sort,
 )
+from minigraph.metrics import accuracy, r_squared
 from minigraph.nodes import (
     MSE,
     Add,
+    BinaryCrossEntropy,
+    Concatenate,
     Conv2D,
     Cos,
     Div,
     Dropout,
     Exp,
+    Index,
     Linear,
     Log,
     MatMul,
@@ -42,14 +46,15 @@ from minigraph.nodes import (
     Square,
     Sub,
     Sum,
+    SwapAxes,
     Tanh,
+    Transpose,
     unbroadcast,
 )
 from minigraph.numeric import numeric_gradient, relative_error
 from minigraph.training import layers
 from minigraph.training.data import minibatches, standardise, validation_split
 from minigraph.training.history import History
-from minigraph.training.metrics import accuracy, r_squared
 from minigraph.training.model import Model
 from minigraph.training.optimizers import SGD, Adam, CosineDecay, sgd_update
 from minigraph.training.saving import FileError
@@ -58,6 +63,8 @@ from minigraph.training.session import Session, TrainingDiverged
 __all__ = [
     "Adam",
     "Add",
+    "BinaryCrossEntropy",
+    "Concatenate",
     "Constant",
     "Conv2D",
     "Cos",
@@ -69,6 +76,7 @@ __all__ = [
     "FileError",
     "GraphError",
     "History",
+    "Index",
     "Input",
     "Linear",
     "Log",
@@ -93,8 +101,10 @@ __all__ = [
     "Square",
     "Sub",
     "Sum",
+    "SwapAxes",
     "Tanh",
     "TrainingDiverged",
+    "Transpose",
     "Variable",
     "accuracy",
     "backward_pass",
@@ -115,5 +125,3 @@ __all__ = [
     "unbroadcast",
     "validation_split",
 ]
-
-drawing.install()

@@ -1,24 +1,21 @@
-"""Lets nodes and histories draw themselves, without loading matplotlib before they do."""
+"""The pictures of a graph and of a training history.
+
+The widgets are built on the library, and they load matplotlib, which is slow. So they are imported
+here only when a picture is asked for. `.importlinter` lists this exception.
+"""
 
 from typing import Any
 
-from minigraph.graph import Node
-from minigraph.training.history import History
+
+def draw_graph(node: Any) -> dict[str, Any]:
+    """The graph that ends in this node, in the formats that Jupyter shows."""
+    from minigraph import widgets
+
+    return widgets.graph_bundle(node)
 
 
-def _graph_bundle(node: Node, **_: Any) -> dict[str, Any]:
-    from minigraph.widgets import graph_bundle
+def draw_history(history: Any) -> Any:
+    """The curves of a training run."""
+    from minigraph import widgets
 
-    return graph_bundle(node)
-
-
-def _plot_history(history: History) -> Any:
-    from minigraph.widgets import plot_history
-
-    return plot_history(history)
-
-
-def install() -> None:
-    """Attach the drawing methods, so that the graph and training code need not import widgets."""
-    Node._repr_mimebundle_ = _graph_bundle  # type: ignore[attr-defined]
-    History.plot = _plot_history
+    return widgets.plot_history(history)

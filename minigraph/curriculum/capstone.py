@@ -9,7 +9,7 @@ from minigraph.checker.attempt import Attempt, numbers, returned
 from minigraph.checker.exercise import Exercise
 from minigraph.checker.report import Mistake
 from minigraph.checker.watchdog import Limits
-from minigraph.training.metrics import accuracy
+from minigraph.metrics import accuracy
 
 PASS_MARK = 0.96
 

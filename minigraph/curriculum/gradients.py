@@ -15,7 +15,7 @@ from minigraph.checker.stages.backward import Backward
 from minigraph.checker.watchdog import Limits
 from minigraph.curriculum.verdict import failure, fresh_seed
 from minigraph.graph import Array, Node, topological_sort
-from minigraph.graph.node import roles
+from minigraph.graph.checks import input_names
 from minigraph.graph.sort import Feed
 
 #: Real graphs hold larger arrays than exercises do.
@@ -71,7 +71,7 @@ def _widened(value: Array) -> Array:
 
 
 def _case(node: Node, values: dict[Node, Array], attempt: Attempt) -> Case:
-    names = roles(type(node).forward, len(node.inputs))
+    names = input_names(type(node).forward, len(node.inputs))
     arguments = {name: values[source] for name, source in zip(names, node.inputs, strict=True)}
     shape = max((value.shape for value in arguments.values()), key=len)
     sizes = dict(zip("nk", shape, strict=True)) if len(shape) == 2 else {}

@@ -11,8 +11,8 @@ from minigraph.checker.signatures import Explanation
 from minigraph.checker.slips import Slip
 from minigraph.checker.trial import require_unchanged
 from minigraph.graph import Array
+from minigraph.metrics import accuracy
 from minigraph.training.history import should_stop
-from minigraph.training.metrics import accuracy
 
 
 def _ranked(ranks: list[int], classes: int, **more: Any) -> Inputs:

@@ -1,12 +1,16 @@
-"""The engine: nodes, the order in which to compute them, and the two passes."""
+"""The engine. Read `node.py`, `sort.py` and `passes.py`; the other files support those three."""
 
-from minigraph.graph.errors import CycleError, GraphError, ShapeError
-from minigraph.graph.node import Array, Constant, Gradients, Input, Node, Shape, Variable
+from minigraph.graph.checks import input_names, require_one_gradient_per_input
+from minigraph.graph.dtypes import Array, Shape
+from minigraph.graph.errors import BackwardError, CycleError, GraphError, ShapeError
+from minigraph.graph.node import DECLARATIONS, Constant, Gradients, Input, Node, Variable
 from minigraph.graph.passes import backward_pass, forward_and_backward, forward_pass, run
 from minigraph.graph.sort import edges_of, in_degrees, kahn_sort, needed_nodes, topological_sort
 
 __all__ = [
+    "DECLARATIONS",
     "Array",
+    "BackwardError",
     "Constant",
     "CycleError",
     "Gradients",
@@ -21,8 +25,10 @@ __all__ = [
     "forward_and_backward",
     "forward_pass",
     "in_degrees",
+    "input_names",
     "kahn_sort",
     "needed_nodes",
+    "require_one_gradient_per_input",
     "run",
     "topological_sort",
 ]

@@ -2,67 +2,84 @@
 
 from __future__ import annotations
 
-import inspect
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from minigraph.graph.errors import GraphError, ShapeError
+from minigraph.drawing import draw_graph
+from minigraph.graph.consumers import WeakList, add_consumer
+from minigraph.graph.dtypes import Array, as_floats, as_integers, real_array
+from minigraph.graph.errors import GraphError
+from minigraph.graph.operators import Operators
 
-Array = NDArray[Any]
-Shape = tuple[int, ...]
 Gradients = Sequence[Array | None]
 
-_made: Counter[str] = Counter()
+#: The class attributes through which a node tells the library about itself.
+DECLARATIONS = (
+    "integer_inputs",
+    "fixed_inputs",
+    "rectifies",
+    "gives_probabilities",
+    "targets",
+    "metrics",
+)
+
+_count_by_class: Counter[str] = Counter()
 
 
-def _operator(symbol: str, reflected: bool = False) -> Callable[[Node, Any], Node]:
-    def build(self: Node, other: Any) -> Node:
-        operands = (other, self) if reflected else (self, other)
-        return Node.operators[symbol](*operands)
-
-    return build
-
-
-class Node:
+class Node(Operators):
     """One step of a computation. A subclass supplies two methods.
 
     `forward(self, *values)` gets the values of the inputs, and returns this node's value.
 
     `backward(self, grad, *values)` gets the gradient of the loss with respect to this node, and
-    returns a tuple with the gradient for each input, in that input's shape.
+    returns a tuple with one gradient per input, in that input's shape.
 
     Neither changes its arguments. A number or an array among the inputs becomes a `Constant`.
     """
+
+    #: The positions of inputs that arrive as integers, such as labels. Their gradient is zeros.
+    integer_inputs: tuple[int, ...] = ()
+    #: The positions of other inputs that nobody trains, so that zeros will do as their gradient.
+    fixed_inputs: tuple[int, ...] = ()
+    #: True for an activation that drops half its signal, as ReLU does. Weights then start larger.
+    rectifies = False
+    #: True if the value holds probabilities, which must not be mistaken for logits.
+    gives_probabilities = False
+    #: For a loss, what y holds: "values", one per output, or "classes".
+    targets: str | None = None
+    #: For a loss, what a session reports beside it: {name: function of (y, outputs)}.
+    metrics: Mapping[str, Callable[[Array, Array], float]] = {}
 
     value: Any = None
     grad: Any = None
     #: False only during a library backward pass that has no use for this node's gradient.
     needs_grad = True
-    #: True where the value has no precision of its own, and takes that of its neighbours.
-    adapts = False
+    #: True if the value has no precision of its own, and takes that of the values beside it.
+    adapts_precision = False
 
     def __init__(self, *inputs: Node | ArrayLike, name: str | None = None) -> None:
         kind = type(self).__name__
-        _made[kind] += 1
-        self.name = f"{kind}_{_made[kind]}" if name is None else str(name)
-        #: What a picture calls the node: the name that it was given, else its kind.
+        _count_by_class[kind] += 1
+        self.name = f"{kind}_{_count_by_class[kind]}" if name is None else str(name)
+        #: What a picture calls the node: the name that it was given, or else its class.
         self.label = kind if name is None else self.name
         self.inputs: list[Node] = []
-        self.outputs: list[Node] = []
-        for source, role in zip(inputs, roles(type(self).forward, len(inputs)), strict=True):
+        #: The nodes that use this one. `consumers.py` explains how long they stay.
+        self.outputs: WeakList[Node] | list[Node] = WeakList()
+        self.new_consumers: list[Node] = []
+        for position, source in enumerate(inputs):
             if source is None:
                 raise GraphError(f"An input of {self.name} is None. Pass a node, not its value.")
             if not isinstance(source, Node):
-                source = Constant(source, holds_labels=role == "labels")
-            elif isinstance(source, Input) and role == "labels":
-                source.holds_labels = True
+                source = Constant(source)
+            if position in self.integer_inputs and isinstance(source, Input):
+                source.keep_integers()
             self.inputs.append(source)
-            source.outputs.append(self)
+            add_consumer(source, self)
 
     def forward(self, *values: Any, **_: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__}.forward is not written yet")
@@ -74,78 +91,69 @@ class Node:
         """Whether anyone will read the gradient for this input. If not, it may be None."""
         return self.inputs[position].needs_grad
 
+    def fed_dtype(self) -> np.dtype | None:
+        """The type in which this node's numbers were fed, or None if it computes new ones."""
+        return None
+
     def __repr__(self) -> str:
         shape = "" if self.value is None else f" shape={np.shape(self.value)}"
         return f"<{type(self).__name__} {self.name!r}{shape}>"
 
-    #: The node that each operator builds. `minigraph.nodes` fills this in.
-    operators: ClassVar[dict[str, Callable[..., Node]]] = {}
-    __array_ufunc__ = None  # Makes NumPy leave `array + node` to the node.
-    __add__, __radd__ = _operator("+"), _operator("+", reflected=True)
-    __sub__, __rsub__ = _operator("-"), _operator("-", reflected=True)
-    __mul__, __rmul__ = _operator("*"), _operator("*", reflected=True)
-    __truediv__, __rtruediv__ = _operator("/"), _operator("/", reflected=True)
-    __matmul__, __rmatmul__ = _operator("@"), _operator("@", reflected=True)
-    __pow__, __rpow__ = _operator("**"), _operator("**", reflected=True)
-
-    def __neg__(self) -> Node:
-        return Node.operators["negative"](self)
-
-
-@lru_cache(maxsize=1024)
-def roles(forward: Callable[..., Any], count: int) -> tuple[str, ...]:
-    """What a class's `forward` calls each of `count` inputs."""
-    parameters = list(inspect.signature(forward).parameters.values())[1:]
-    names = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD][:count]
-    return (*names, *(f"input {i + 1}" for i in range(len(names), count)))
-
-
-class _Fed:
-    """Sends `input.value = x` through `_accept`. Unlike a property, it adds nothing to a read."""
-
-    def __set__(self, node: Input, value: Any) -> None:
-        if value is not node.value:  # `node.value -= step` hands the same array back.
-            vars(node)["value"] = node._accept(value)
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return draw_graph(self)
 
 
 class Input(Node):
     """A node whose value comes from outside. `shape` may hold None for an axis of any length.
 
     It keeps a copy of what it is fed, so training never changes the caller's array. Integers
-    become floats, which neither wrap round nor round off an update. The exception is an input
-    that some `forward` calls `labels`: class numbers have to index arrays.
+    become floats, which don't overflow or round off an update, unless a consumer needs integers.
     """
 
-    value: Any = _Fed()
-    holds_labels = False
+    holds_integers = False
 
     def __init__(self, name: str | None = None, *, shape: Sequence[int | None] | None = None):
         if not isinstance(name, str | None):
             raise TypeError("Input() takes a name, not a value: feed it, or use Variable(value).")
         super().__init__(name=name)
         self.shape = None if shape is None else tuple(shape)
-        vars(self)["value"] = None
+        self._value: Any = None
+        self._fed_dtype: np.dtype | None = None
 
-    def _accept(self, value: Any) -> Array:
-        try:
-            array = np.array(value)
-        except ValueError as error:
-            raise ShapeError(f"The rows fed to {self.name} differ in length.") from error
-        if array.dtype.kind not in "fiub":
-            raise GraphError(f"{self.name} needs real numbers, but was fed {value!r:.60}.")
-        if self.shape is not None and not _fits(array.shape, self.shape):
-            raise ShapeError(f"{self.name} has shape {self.shape}, but was fed {array.shape}.")
-        is_float = array.dtype.kind == "f"
-        is_typed = is_float and isinstance(value, np.ndarray | np.generic)
-        self.adapts = isinstance(self, Constant) or not is_typed
-        if is_float or self.holds_labels:
-            return array
-        return array.astype(np.result_type(array.dtype, np.float32))
+    @property
+    def value(self) -> Any:
+        return self._value
 
-    def lend(self, batch: Array) -> None:
-        """Feed an array as it is, with no copy. It is read-only here, and so just as safe."""
-        view = vars(self)["value"] = batch.view()
-        view.setflags(write=False)
+    @value.setter
+    def value(self, value: Any) -> None:
+        if value is self._value:  # `node.value -= step` hands the same array back.
+            return
+        array = real_array(value, self.name, self.shape)
+        has_precision = array.dtype.kind == "f" and isinstance(value, np.ndarray | np.generic)
+        self.adapts_precision = isinstance(self, Constant) or not has_precision
+        self._fed_dtype = array.dtype
+        self._value = as_floats(array)
+        if self.holds_integers:
+            self.keep_integers()
+
+    def keep_integers(self) -> None:
+        """From now on, integers that are fed stay integers, under anyone's forward pass."""
+        self.holds_integers = True
+        if self._fed_dtype is not None and self._fed_dtype.kind != "f":
+            self._value = as_integers(self._value, self._fed_dtype)
+
+    def lend(self, batch: Array, dtype: np.dtype | None = None) -> None:
+        """Feed a read-only view of an array, converted to `dtype`. This saves a copy per batch."""
+        self._fed_dtype = batch.dtype
+        if self.holds_integers and batch.dtype.kind != "f":
+            batch = as_integers(batch, batch.dtype)
+        elif dtype is not None:
+            batch = batch.astype(dtype, copy=False)
+        self._value = batch.view()
+        self._value.setflags(write=False)
+
+    def fed_dtype(self) -> np.dtype | None:
+        return self._fed_dtype
 
     def forward(self) -> Array:
         if self.value is None:
@@ -168,13 +176,7 @@ class Variable(Input):
 class Constant(Input):
     """A fixed number or array. Beside float32 it counts as float32."""
 
-    def __init__(self, value: ArrayLike, name: str | None = None, holds_labels: bool = False):
+    def __init__(self, value: ArrayLike, name: str | None = None, holds_integers: bool = False):
         super().__init__(name)
-        self.holds_labels = holds_labels
+        self.holds_integers = holds_integers
         self.value = value
-
-
-def _fits(shape: Shape, declared: Sequence[int | None]) -> bool:
-    return len(shape) == len(declared) and all(
-        wanted in (None, length) for length, wanted in zip(shape, declared, strict=True)
-    )

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from numpy.typing import ArrayLike
 
+from minigraph.graph.consumers import release_consumers
 from minigraph.graph.errors import CycleError, GraphError, listing
 from minigraph.graph.node import Input, Node
 
@@ -42,7 +43,7 @@ def kahn_sort(edges: Mapping[T, Sequence[T]]) -> list[T]:
 
 
 def _cycle(edges: Mapping[T, Sequence[T]], stuck: list[T]) -> list[T]:
-    """Every stuck node waits for a stuck node, so a walk upstream has to meet itself."""
+    """Every stuck node waits for a stuck node, so following those links leads into a cycle."""
     waits_for = {consumer: node for node in stuck for consumer in edges[node]}
     walked: dict[T, int] = {}
     node = stuck[0]
@@ -52,7 +53,7 @@ def _cycle(edges: Mapping[T, Sequence[T]], stuck: list[T]) -> list[T]:
     return [node, *reversed(list(walked)[walked[node] :])]
 
 
-def _reach(starts: Iterable[Node], neighbours: Callable[[Node], list[Node]]) -> list[Node]:
+def _reach(starts: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
     found = list(dict.fromkeys(starts))
     seen = set(found)
     for node in found:  # The list grows as we go: no recursion, so no limit on depth.
@@ -70,6 +71,12 @@ def needed_nodes(*targets: Node) -> list[Node]:
 
 def edges_of(*targets: Node) -> dict[Node, list[Node]]:
     """Map each node that the targets need to its consumers, with one entry for each use."""
+    edges = _edges(targets)
+    release_consumers(edges)
+    return edges
+
+
+def _edges(targets: Iterable[Node]) -> dict[Node, list[Node]]:
     edges: dict[Node, list[Node]] = {node: [] for node in needed_nodes(*targets)}
     for node in edges:
         for source in node.inputs:
@@ -91,14 +98,15 @@ def topological_sort(
             raise GraphError(f"Only an Input can be fed, and {node!r} is not one.")
         node.value = value
     if target is None:
-        targets = _reach(feed, lambda node: node.outputs)
+        edges = _edges(_reach(feed, lambda node: node.outputs))
     else:
         targets = list(target) if isinstance(target, Sequence) else [target]
-    for end in targets:
-        if not isinstance(end, Node):
-            raise GraphError(f"A target has to be a node, and {end!r:.60} is not one.")
-    order = list(sort(edges_of(*targets)))
+        for end in targets:
+            if not isinstance(end, Node):
+                raise GraphError(f"A target has to be a node, and {end!r:.60} is not one.")
+        edges = edges_of(*targets)
+    order = list(sort(edges))
     for source in order:
         if isinstance(source, Input):
-            source.forward()  # Complains now if nobody fed it.
+            source.forward()  # Raises an error now if nobody fed it.
     return order

@@ -1,21 +1,25 @@
-"""The library's nodes, one file a family."""
+"""The library's nodes, one file per family."""
 
 from minigraph.nodes.activations import Dropout, ReLU, Sigmoid, Softmax, Tanh
 from minigraph.nodes.arithmetic import Add, Div, Mul, Neg, Pow, Sub, unbroadcast
-from minigraph.nodes.arrays import Mean, Reshape, Sum
 from minigraph.nodes.convolution import Conv2D, MaxPool
 from minigraph.nodes.elementary import Cos, Exp, Log, Sin, Square
 from minigraph.nodes.linear import Linear, MatMul
-from minigraph.nodes.losses import MSE, SoftmaxCrossEntropy
+from minigraph.nodes.losses import MSE, BinaryCrossEntropy, SoftmaxCrossEntropy
+from minigraph.nodes.rearranging import Concatenate, Index, Reshape, SwapAxes, Transpose
+from minigraph.nodes.reductions import Mean, Sum
 
 __all__ = [
     "MSE",
     "Add",
+    "BinaryCrossEntropy",
+    "Concatenate",
     "Conv2D",
     "Cos",
     "Div",
     "Dropout",
     "Exp",
+    "Index",
     "Linear",
     "Log",
     "MatMul",
@@ -33,6 +37,8 @@ __all__ = [
     "Square",
     "Sub",
     "Sum",
+    "SwapAxes",
     "Tanh",
+    "Transpose",
     "unbroadcast",
 ]

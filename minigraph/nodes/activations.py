@@ -1,4 +1,4 @@
-"""What stands between two linear layers."""
+"""Activation functions, and dropout."""
 
 import numpy as np
 
@@ -6,15 +6,21 @@ from minigraph.graph import Array, Gradients, Node
 from minigraph.nodes.arithmetic import unbroadcast
 
 
+def sigmoid(x: Array) -> Array:
+    with np.errstate(over="ignore"):  # Where e⁻ˣ overflows, 1 / ∞ is the right answer: 0.
+        return 1 / (1 + np.exp(-x))
+
+
 class Sigmoid(Node):
     """σ(x) = 1 / (1 + e⁻ˣ)"""
 
-    @np.errstate(over="ignore")  # Where e⁻ˣ overflows, 1 / ∞ is the right answer: 0.
+    gives_probabilities = True
+
     def forward(self, x: Array) -> Array:
-        return np.reciprocal(1.0 + np.exp(-x))
+        return sigmoid(x)
 
     def backward(self, grad: Array, x: Array) -> Gradients:
-        return (grad * self.value * (1.0 - self.value),)
+        return (grad * self.value * (1 - self.value),)
 
 
 class Tanh(Node):
@@ -24,21 +30,25 @@ class Tanh(Node):
         return np.tanh(x)
 
     def backward(self, grad: Array, x: Array) -> Gradients:
-        return (grad * (1.0 - self.value**2),)
+        return (grad * (1 - self.value**2),)
 
 
 class ReLU(Node):
     """max(x, 0)"""
 
+    rectifies = True
+
     def forward(self, x: Array) -> Array:
-        return x.clip(0.0, np.inf)  # The same as np.maximum(x, 0), in a third of the time.
+        return np.maximum(x, 0)
 
     def backward(self, grad: Array, x: Array) -> Gradients:
-        return (grad * (x > 0.0),)
+        return (grad * (x > 0),)
 
 
 class Softmax(Node):
     """eˣ / Σ eˣ along the last axis, so that each row becomes probabilities."""
+
+    gives_probabilities = True
 
     def forward(self, x: Array) -> Array:
         # Shifting a row changes nothing, and with its largest entry at 0 nothing overflows.
@@ -52,6 +62,8 @@ class Softmax(Node):
 class Dropout(Node):
     """x · mask / (1 − rate). The mask holds 0 for a dropped unit, and 1 for a kept one."""
 
+    fixed_inputs = (1, 2)
+
     def forward(self, x: Array, mask: Array, rate: Array) -> Array:
         if not 0 <= rate < 1:
             raise ValueError(f"the rate has to be at least 0 and below 1, not {rate}")
@@ -60,7 +72,7 @@ class Dropout(Node):
     def backward(self, grad: Array, x: Array, mask: Array, rate: Array) -> Gradients:
         scaled = grad / (1 - rate)
         return (
-            scaled * mask if x.shape == grad.shape else unbroadcast(scaled * mask, x.shape),
+            unbroadcast(scaled * mask, x.shape),
             unbroadcast(scaled * x, mask.shape) if self.wants(1) else None,
             unbroadcast(scaled * self.value, rate.shape) if self.wants(2) else None,
         )

@@ -9,6 +9,8 @@ from minigraph.graph import Array, Gradients, Node, Shape
 
 def unbroadcast(grad: Array, shape: Shape) -> Array:
     """Sum `grad` down to `shape`: a value that was used many times gets all their gradients."""
+    if np.shape(grad) == shape:
+        return np.array(grad)  # A copy, so that no two inputs share one gradient array.
     added = np.ndim(grad) - len(shape)
     stretched = [added + axis for axis, length in enumerate(shape) if length == 1]
     return np.sum(grad, axis=(*range(added), *stretched)).reshape(shape)
@@ -78,6 +80,3 @@ class Pow(Node):
         along_x = p * x ** np.where(p == 0, 0, p - 1)  # x⁰ is flat, even at x = 0.
         along_p = self.value * np.log(np.where(x > 0, x, 1))
         return unbroadcast(grad * along_x, x.shape), unbroadcast(grad * along_p, p.shape)
-
-
-Node.operators.update({"+": Add, "-": Sub, "*": Mul, "/": Div, "**": Pow, "negative": Neg})

@@ -1,7 +1,9 @@
-"""Windows that slide over images of shape (n, height, width, channels).
+"""Convolution and pooling over images of shape (n, height, width, channels), tuned for speed.
 
+Lesson 12 has the plain versions. These take most of a CNN's time, so here speed comes first.
 NumPy is fast along long runs of memory, and a few channels make a short run. So these nodes work
 on the transpose, (channels, height, width, n), and hand back a view of it in the usual shape.
+What `forward` keeps for `backward` has a private name, so it can't clash with a subclass's own.
 """
 
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minigraph.arguments import whole_number
 from minigraph.graph import Array, Gradients, Node
 
 
@@ -17,13 +20,6 @@ def window_count(length: int, size: int, stride: int, padding: int = 0) -> int:
     if size > length + 2 * padding:
         raise ValueError(f"a window of {size} does not fit in {length + 2 * padding} pixels")
     return (length + 2 * padding - size) // stride + 1
-
-
-def whole_number(name: str, value: int, least: int = 1) -> int:
-    """Refuse a size that makes no sense."""
-    if not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} has to be a whole number, at least {least}, not {value!r}.")
-    return int(value)
 
 
 def _batch_last(images: Array) -> Array:
@@ -62,25 +58,25 @@ class Conv2D(Node):
         images, p = _batch_last(x), self.padding
         if p:
             images = np.pad(images, ((0, 0), (p, p), (p, p), (0, 0)))
-        self._windows: Array = np.empty(0)  # Frees the last batch's memory, for reuse.
+        self.__windows: Array = np.empty(0)  # Frees the last batch's memory, for reuse.
         # With each window laid out as a column, the convolution is one matrix product.
         pixels = np.stack(list(_offsets(images, W.shape[0], W.shape[1], self.stride)))
-        self._windows = pixels.reshape(W[..., 0].size, -1)
-        out = W.reshape(-1, len(b)).T @ self._windows
+        self.__windows = pixels.reshape(W[..., 0].size, -1)
+        out = W.reshape(-1, len(b)).T @ self.__windows
         out += b[:, None]
         return out.reshape(len(b), *pixels.shape[2:]).swapaxes(0, 3)
 
     def backward(self, grad: Array, x: Array, W: Array, b: Array) -> Gradients:
         flat = _batch_last(grad).reshape(len(b), -1)
-        grad_W, grad_b = (self._windows @ flat.T).reshape(W.shape), flat.sum(axis=1)
+        grad_W, grad_b = (self.__windows @ flat.T).reshape(W.shape), flat.sum(axis=1)
         if not self.wants(0):
             return None, grad_W, grad_b
         (n, h, w, c), p = x.shape, self.padding
         padded = np.zeros((c, h + 2 * p, w + 2 * p, n), grad_W.dtype)
         places = _offsets(padded, W.shape[0], W.shape[1], self.stride)
-        shares = np.split(W.reshape(-1, len(b)) @ flat, W.shape[0] * W.shape[1])
-        for pixels, share in zip(places, shares, strict=True):
-            pixels += share.reshape(pixels.shape)  # Windows overlap, so add.
+        gradients = np.split(W.reshape(-1, len(b)) @ flat, W.shape[0] * W.shape[1])
+        for pixels, gradient in zip(places, gradients, strict=True):
+            pixels += gradient.reshape(pixels.shape)  # Windows overlap, so add.
         return padded[:, p : p + h, p : p + w].swapaxes(0, 3), grad_W, grad_b
 
 
@@ -101,11 +97,11 @@ class MaxPool(Node):
     def forward(self, x: Array) -> Array:
         first, *others = _offsets(_batch_last(x), self.size, self.size, self.stride)
         largest = first.copy()
-        self._winner = np.zeros(largest.shape, np.min_scalar_type(len(others)))
+        self.__winner = np.zeros(largest.shape, np.min_scalar_type(len(others)))
         for place, pixels in enumerate(others, start=1):
-            # Places count upwards, so `maximum` keeps the last that set a new record.
-            record = (pixels > largest) * self._winner.dtype.type(place)
-            np.maximum(self._winner, record, out=self._winner)
+            # Places count upwards, so `maximum` keeps the last one that beat all before it.
+            winner = (pixels > largest) * self.__winner.dtype.type(place)
+            np.maximum(self.__winner, winner, out=self.__winner)
             np.maximum(largest, pixels, out=largest)
         return largest.swapaxes(0, 3)
 
@@ -113,5 +109,5 @@ class MaxPool(Node):
         grad = _batch_last(grad)
         grad_x = np.zeros(x.swapaxes(0, 3).shape, grad.dtype)
         for place, pixels in enumerate(_offsets(grad_x, self.size, self.size, self.stride)):
-            pixels += grad * (self._winner == place)
+            pixels += grad * (self.__winner == place)
         return (grad_x.swapaxes(0, 3),)

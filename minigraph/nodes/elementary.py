@@ -1,4 +1,4 @@
-"""Functions from school, applied to each element."""
+"""Elementary functions, applied to each element."""
 
 import numpy as np
 

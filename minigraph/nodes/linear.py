@@ -5,16 +5,18 @@ from minigraph.nodes.arithmetic import unbroadcast
 
 
 class Linear(Node):
-    """X @ W + b, where X is (n, d), W is (d, k), and b is (k,) or (1, k)."""
+    """X @ W + b, where X is (..., d), W is (d, k), and b is (k,) or (1, k)."""
 
     def forward(self, X: Array, W: Array, b: Array) -> Array:
-        if X.ndim != 2 or W.ndim != 2 or b.shape not in (W.shape[1:], (1, W.shape[1])):
-            raise ValueError("X has to be (n, d), W (d, k) and b (k,)")
-        return X.dot(W) + b  # `dot` is `@` for matrices, and starts up in half the time.
+        if W.ndim != 2 or b.shape not in (W.shape[1:], (1, W.shape[1])):
+            raise ValueError("X has to be (..., d), W (d, k) and b (k,)")
+        return X @ W + b
 
     def backward(self, grad: Array, X: Array, W: Array, b: Array) -> Gradients:
-        grad_X = grad.dot(W.T) if self.wants(0) else None
-        return grad_X, X.T.dot(grad), grad.sum(0).reshape(b.shape)
+        # Each step of each sequence counts as one more row.
+        rows, grad = X.reshape(-1, W.shape[0]), grad.reshape(-1, W.shape[1])
+        grad_X = (grad @ W.T).reshape(X.shape) if self.wants(0) else None
+        return grad_X, rows.T @ grad, grad.sum(axis=0).reshape(b.shape)
 
 
 class MatMul(Node):
@@ -31,6 +33,3 @@ class MatMul(Node):
             unbroadcast(grad @ right.mT, left.shape).reshape(A.shape),
             unbroadcast(left.mT @ grad, right.shape).reshape(B.shape),
         )
-
-
-Node.operators["@"] = MatMul

@@ -1,22 +1,26 @@
 """The record of a training run."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from minigraph.drawing import draw_history
+
 
 class History(dict[str, list[float]]):
-    """One number an epoch under `loss`, `val_loss`, `accuracy` and `val_accuracy`, where known."""
+    """One number per epoch for the loss and each metric. Validation scores start with `val_`."""
 
-    #: Draws the curves, and returns the figure. `minigraph.drawing` fills this in.
-    plot: ClassVar[Callable[..., Any]]
     #: The epoch, counted from 1, whose weights early stopping kept.
     best_epoch: int | None = None
 
     def record(self, scores: dict[str, float]) -> None:
         for key, score in scores.items():
             self.setdefault(key, []).append(score)
+
+    def plot(self) -> Any:
+        """Draw the curves, and return the figure."""
+        return draw_history(self)
 
 
 def should_stop(losses: Sequence[float], patience: int) -> bool:

@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 
 from minigraph import graph
 from minigraph.graph import Array, Input, Node, edges_of, run
+from minigraph.metrics import accuracy
 from minigraph.nodes import MSE
 from minigraph.nodes.convolution import whole_number
 from minigraph.training import optimizers
 from minigraph.training.data import minibatches
 from minigraph.training.history import History, should_stop
 from minigraph.training.layers import Mask
-from minigraph.training.metrics import accuracy
 from minigraph.training.model import Model, Pass, as_rows
 from minigraph.training.saving import FileError, FilePath, describe, reading, revive, write
 
@@ -64,7 +64,7 @@ class Session:
         for layer in model.layers:
             self._output = layer.connect(self._output, model.nodes, training=True)
         self._truth, self._predicted = Input("y"), Input("predictions")
-        self._truth.holds_labels = True  # `_targets` has already made floats of all else.
+        self._truth.holds_integers = True  # `_targets` has already made floats of all else.
         self._score = self.loss(self._truth, self._predicted)
         self.cost = self.loss(self._y, self._output)
         self._order = list(model.sort(edges_of(self.cost)))

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from minigraph import datasets
 from minigraph.graph import Array, Node
+from minigraph.metrics import r_squared
 from minigraph.training.data import minibatches, standardise
 from minigraph.training.history import History
 from minigraph.training.layers import Dense
-from minigraph.training.metrics import r_squared
 from minigraph.training.optimizers import sgd_update
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Control, Settings

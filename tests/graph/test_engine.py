@@ -155,15 +155,6 @@ def test_float32_stays_float32_beside_a_constant(constant):
     assert (loss.value.dtype, w.grad.dtype) == (np.float32, np.float32)
 
 
-def test_a_learners_node_can_index_with_its_labels():
-    class Pick(Node):
-        def forward(self, labels, logits):
-            return logits[np.arange(2), labels]
-
-    labels = Input()
-    assert_array_equal(run(Pick(labels, [[1, 2], [3, 4]]), {labels: [1, 0]}), [2, 3])
-
-
 def test_a_skipped_gradient_is_back_on_the_next_pass():
     X = Input()
     order = topological_sort({X: [[1, 2]]}, Sum(mg.Linear(X, [[3], [4]], [0])))

@@ -31,7 +31,7 @@ class NodeStage(Stage):
 
     def new_node(self, case: Case) -> Node:
         # An array that is given twice comes from one node, as it would in a graph.
-        sources = {id(x): Constant(x, name, holds_labels=True) for name, x in case.values.items()}
+        sources = {id(x): Constant(x, name, holds_integers=True) for name, x in case.values.items()}
         inputs = [sources[id(x)] for x in case.values.values()]
         node = self.attempt.call(self.answer, *inputs, **case.settings)
         if list(getattr(node, "inputs", ())) != inputs:

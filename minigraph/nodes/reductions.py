@@ -1,9 +1,9 @@
-"""Nodes that reduce or rearrange an array."""
+"""Nodes that reduce an array along some of its axes."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minigraph.graph import Array, Gradients, Node, Shape
+from minigraph.graph import Array, Node, Shape
 
 
 class Sum(Node):
@@ -16,7 +16,7 @@ class Sum(Node):
         keepdims: bool = False,
         name: str | None = None,
     ) -> None:
-        super().__init__(x, name=name)
+        Node.__init__(self, x, name=name)
         self.axis, self.keepdims = axis, keepdims
 
     def forward(self, x: Array) -> Array:
@@ -36,17 +36,3 @@ class Mean(Sum):
 
     def backward(self, grad: Array, x: Array) -> tuple[Array]:
         return super().backward(grad * (self.value.size / x.size), x)
-
-
-class Reshape(Node):
-    """The same elements in another shape, in which -1 stands for "whatever is left"."""
-
-    def __init__(self, x: Node | ArrayLike, shape: Shape, name: str | None = None) -> None:
-        super().__init__(x, name=name)
-        self.shape = shape
-
-    def forward(self, x: Array) -> Array:
-        return x.reshape(self.shape)
-
-    def backward(self, grad: Array, x: Array) -> Gradients:
-        return (grad.reshape(x.shape),)
