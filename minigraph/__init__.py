@@ -53,12 +53,13 @@ from minigraph.nodes import (
 )
 from minigraph.numeric import numeric_gradient, relative_error
 from minigraph.training import layers
+from minigraph.training.archive import FileError
 from minigraph.training.data import minibatches, standardise, validation_split
+from minigraph.training.divergence import TrainingDiverged
 from minigraph.training.history import History
 from minigraph.training.model import Model
 from minigraph.training.optimizers import SGD, Adam, CosineDecay, sgd_update
-from minigraph.training.saving import FileError
-from minigraph.training.session import Session, TrainingDiverged
+from minigraph.training.session import Session
 
 __all__ = [
     "Adam",

@@ -26,7 +26,7 @@ def dense(x: Node, n_in: int, n_out: int, rng: np.random.Generator) -> Built:
     """A Linear node on x with new weights, and the list of those."""
     layer = layers.Dense(n_out, activation="relu")
     layer.build((n_in,), rng, np.dtype(float))
-    weights = [Variable(variable.value, name) for name, variable in layer.parameters.items()]
+    weights = [Variable(layer.W.value, "W"), Variable(layer.b.value, "b")]
     return Linear(x, *weights), weights
 
 

@@ -42,3 +42,6 @@ __all__ = [
     "Transpose",
     "unbroadcast",
 ]
+
+#: Every node class above, by name.
+LIBRARY_NODES = {name: kind for name, kind in globals().items() if isinstance(kind, type)}

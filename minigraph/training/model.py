@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from minigraph import nodes as library
+from minigraph.arguments import whole_number
 from minigraph.graph import (
     Array,
+    GraphError,
     Input,
     Node,
     Shape,
@@ -22,13 +23,17 @@ from minigraph.graph import (
     kahn_sort,
 )
 from minigraph.graph.sort import Sort
-from minigraph.nodes.convolution import whole_number
-from minigraph.training import layers as library_layers
-from minigraph.training.layers import Layer, NodeKinds
-from minigraph.training.saving import FilePath, describe, reading, revive, write
+from minigraph.nodes import LIBRARY_NODES
+from minigraph.training import archive
+from minigraph.training.archive import FilePath
+from minigraph.training.data import as_rows, fits_rows, real_numbers
+from minigraph.training.layers import Apply, Buffer, Layer, NodeKinds
+from minigraph.training.layers.base import attributes, find
+from minigraph.training.layers.wrappers import as_layer
+from minigraph.training.model_graph import ModelGraph, NodeTable
+from minigraph.training.saving import Reader, Writer
 
 Pass = Callable[[list[Node]], Any]
-LIBRARY_NODES = {name: kind for name, kind in vars(library).items() if isinstance(kind, type)}
 
 
 class Model:
@@ -40,7 +45,7 @@ class Model:
 
     def __init__(
         self,
-        layers: Iterable[Layer] = (),
+        layers: Iterable[Layer | type[Node]] = (),
         *,
         input_shape: int | Sequence[int],
         seed: int | None = None,
@@ -55,60 +60,152 @@ class Model:
         if self.dtype not in (np.float32, np.float64):
             raise ValueError(f"A model is float32 or float64, not {self.dtype}.")
         self.rng = np.random.default_rng(seed)
-        self.nodes: dict[str, Any] = {**LIBRARY_NODES, **(nodes or {})}
         self.sort, self.forward_pass = sort, forward_pass
-        self.layers: list[Layer] = []
-        self.input = Input("x")
-        #: The last node of the graph that predicts.
-        self.output: Node = self.input
+        self._nodes = NodeTable({**LIBRARY_NODES, **(nodes or {})})
+        #: The two graphs share the layers' variables, and all sessions share the training graph.
+        self.predicting_graph, self.training_graph = (
+            ModelGraph(self.input_shape, self.dtype, self.rng, self._nodes, training)
+            for training in (False, True)
+        )
+        self._layers: dict[str, Layer] = {}
+        self._layer_shapes: list[Shape] = []
+        self._output_shapes = {self.input_shape: self.input_shape}
         self._order: list[Node] = [self.input]
         for layer in layers:
             self.add(layer)
 
-    def add(self, layer: Layer) -> None:
-        """Put a layer on top. One that is already in a model is copied, with new weights."""
-        if not isinstance(layer, Layer):
-            raise TypeError(f"{layer!r} is not a layer, such as layers.Dense(10).")
-        if layer.name:
-            layer = dataclasses.replace(layer)
-        layer.name = f"{len(self.layers) + 1}-{type(layer).__name__.lower()}"
-        try:
-            layer.output_shape = layer.build(self.output_shape, self.rng, self.dtype)
-        except ValueError as error:
-            raise ShapeError(
-                f"Layer {layer.name} can't be built on rows of shape {self.output_shape}: {error}"
-            ) from None
-        self.output = layer.connect(self.output, self.nodes, training=False)
-        self._order = list(self.sort(edges_of(self.output)))
-        self.layers.append(layer)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("input_shape", "dtype", "sort", "nodes", "layers") and hasattr(self, name):
+            raise AttributeError(
+                f"The {name} of a model can't be changed. Make a new model: "
+                "Model(model.layers, …) keeps the weights."
+            )
+        super().__setattr__(name, value)
 
-    def __getitem__(self, index: int) -> Layer:
+    def add(self, layer: Layer | type[Node]) -> None:
+        """Put a layer on top. One that is already in a model keeps its weights, and shares them."""
+        layer = as_layer(layer)
+        kind = layer.node if isinstance(layer, Apply) else type(layer)
+        name = f"{len(self) + 1}-{kind.__name__.lower()}"
+        graphs = self.predicting_graph, self.training_graph
+        try:
+            outputs = [graph.extended(layer) for graph in graphs]
+        except ValueError as error:
+            problem = type(error) if type(error) is GraphError else ShapeError
+            raise problem(
+                f"Layer {name} can't be built on rows of shape {self.output_shape}: {error}"
+            ) from error
+        shape = self.predicting_graph.shape_of(outputs[0])
+        self._order = list(self.sort(edges_of(outputs[0])))
+        for graph, output in zip(graphs, outputs, strict=True):
+            graph.end_at(output)
+        self._adopt(layer, name, shape)
+        self._layers[name] = layer
+        self._layer_shapes.append(shape)
+        self._output_shapes = {self.input_shape: shape}
+
+    def _adopt(self, layer: Layer, name: str, output_shape: Shape) -> None:
+        """Give what is new in a layer its name and the model's precision, and fix its settings."""
+        layers = find({name: layer}, Layer)
+        older = [*self.layers, *(inner for inner in layers.values() if inner._is_in_model)]
+        shared = set(find(older, Input).values())
+        for path, node in find({name: layer}, Input).items():
+            if isinstance(node, Variable | Buffer) and node not in shared:
+                if node.label == type(node).__name__:
+                    node.name = node.label = path
+                if node.value.dtype.kind == "f":
+                    node.value = node.value.astype(self.dtype)
+        if not layer._is_in_model:
+            vars(layer)["output_shape"] = output_shape
+        for path, inner in layers.items():
+            # An outer layer may have called an inner one's `build` itself.
+            has_weights = any(isinstance(part, Variable) for part in attributes(inner).values())
+            is_built = inner._is_built or has_weights
+            vars(inner).update(name=inner.name or path, _is_in_model=True, _is_built=is_built)
+
+    def __getitem__(self, index: Any) -> Any:
         return self.layers[index]
 
     def __len__(self) -> int:
-        return len(self.layers)
+        return len(self._layers)
+
+    @property
+    def layers(self) -> list[Layer]:
+        return _LayerList(self._layers.values())
+
+    @property
+    def nodes(self) -> MappingProxyType[str, Any]:
+        """The class that this model uses for each kind of node."""
+        return MappingProxyType(dict(self._nodes))
+
+    @property
+    def replaced_nodes(self) -> list[str]:
+        """The names under which the layers use a class that is not the library's."""
+        return sorted(n for n in self._nodes.used if self._nodes.get(n) is not LIBRARY_NODES.get(n))
+
+    @property
+    def input(self) -> Input:
+        return self.predicting_graph.input
+
+    @property
+    def output(self) -> Node:
+        """The last node of the graph that predicts."""
+        return self.predicting_graph.output
 
     @property
     def output_shape(self) -> Shape:
-        return self.layers[-1].output_shape if self.layers else self.input_shape
+        return self._output_shapes[self.input_shape]
 
     @property
     def parameters(self) -> dict[str, Variable]:
-        """Every trainable, under a name such as `1-dense/W`."""
-        return {v.name: v for layer in self.layers for v in layer.parameters.values()}
+        """Every variable, once, under a name such as `1-dense/W`."""
+        return find(self._layers, Variable)
+
+    @property
+    def buffers(self) -> dict[str, Buffer]:
+        """Every buffer, once, under a name such as `2-centre/mean`."""
+        return find(self._layers, Buffer)
 
     def rows(self, x: ArrayLike) -> Array:
         """x as a batch for this model. Axes of length 1 may be left out."""
+        x = real_numbers(x, "x")
+        if not fits_rows(x, self.input_shape) and self._takes_as_shorter_sequence(x):
+            return x
         return as_rows(x, self.input_shape, "x")
+
+    def _takes_as_shorter_sequence(self, x: Array) -> bool:
+        shape, full = x.shape[1:], self.input_shape
+        if not shape or not full or not 0 < shape[0] < full[0] or shape[1:] != full[1:]:
+            return False
+        if shape == (1,) and x.dtype.kind == "f":  # One feature would be broadcast to them all.
+            return False
+        try:
+            self.output_shape_for(x)
+        except GraphError:
+            return False
+        return True
+
+    def output_shape_for(self, x: Array) -> Shape:
+        """The shape of one row of the output for a batch, which may hold shorter sequences."""
+        shape = x.shape[1:]
+        if shape not in self._output_shapes:
+            self._output_shapes[shape] = self.predicting_graph.shape_for(shape, self.output)
+        return self._output_shapes[shape]
 
     def predict(self, x: ArrayLike, batch_size: int = 256) -> Array:
         """The outputs for x, with dropout off. Batches keep the memory small."""
         x = self.rows(x)
-        outputs = np.empty((len(x), *self.output_shape), self.dtype)
+        outputs = np.empty((len(x), *self.output_shape_for(x)), self.dtype)
         for start in range(0, len(x), whole_number("batch_size", batch_size)):
-            self.input.lend(x[start : start + batch_size].astype(self.dtype, copy=False))
+            self.predicting_graph.feed(x[start : start + batch_size], self.rng)
             self.forward_pass(self._order)
-            outputs[start : start + batch_size] = self.output.value
+            batch = outputs[start : start + batch_size]
+            if np.shape(self.output.value) != batch.shape:
+                raise ShapeError(
+                    f"The model gave shape {np.shape(self.output.value)}, not {batch.shape}. Each "
+                    "layer has to keep one row per example, in the shape that its `build` returns."
+                )
+            batch[...] = self.output.value
         return outputs
 
     def summary(self) -> None:
@@ -116,59 +213,38 @@ class Model:
         print(self)
 
     def __repr__(self) -> str:
-        counts = [sum(v.value.size for v in layer.parameters.values()) for layer in self.layers]
+        counts = dict.fromkeys(self._layers, 0)
+        for path, variable in self.parameters.items():  # A shared weight counts where it is first.
+            counts[path.partition("/")[0]] += variable.value.size
         table = [("Layer", "Output", "Parameters"), ("input", str((None, *self.input_shape)), "")]
-        for layer, count in zip(self.layers, counts, strict=True):
-            table.append((layer.name, str((None, *layer.output_shape)), f"{count:,}"))
-        table.append(("total", "", f"{sum(counts):,}"))
-        return "\n".join(f"{a:<14}{b:<22}{c:>10}".rstrip() for a, b, c in table)
+        for (name, count), shape in zip(counts.items(), self._layer_shapes, strict=True):
+            table.append((name, str((None, *shape)), f"{count:,}"))
+        table.append(("total", "", f"{sum(counts.values()):,}"))
+        width = max(14, *(len(name) + 2 for name, *_ in table))
+        return "\n".join(f"{a:<{width}}{b:<22}{c:>10}".rstrip() for a, b, c in table)
 
     def save(self, path: FilePath) -> None:
         """Write the layers and their weights to one file."""
-        write(path, *self.stored())
+        Writer(self).write(path)
 
     @classmethod
     def load(cls, path: FilePath, **own: Any) -> Model:
         """Read a saved model, or the model of a saved session.
 
-        A file holds no code: pass `nodes`, `sort` or `forward_pass` again to use your own.
+        A file holds no code: pass your own `layers`, `nodes`, `sort` or `forward_pass` again.
         """
-        with reading(path) as (manifest, arrays):
-            return cls.restored(manifest, arrays, **own)
-
-    def stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """The settings and the arrays that a file needs."""
-        settings = {
-            "layers": [describe(layer, vars(library_layers)) for layer in self.layers],
-            "input_shape": self.input_shape,
-            "dtype": self.dtype.name,
-            "rng": self.rng.bit_generator.state,
-        }
-        return {"model": settings}, {name: v.value for name, v in self.parameters.items()}
-
-    @classmethod
-    def restored(cls, manifest: dict[str, Any], arrays: dict[str, Array], **own: Any) -> Model:
-        """The inverse of `stored`."""
-        settings = manifest["model"]
-        model = cls(input_shape=settings["input_shape"], dtype=settings["dtype"], **own)
-        for layer in settings["layers"]:
-            model.add(revive(layer, vars(library_layers), model.nodes))
-        for name, variable in model.parameters.items():
-            if arrays[name].shape != variable.value.shape:
-                raise ShapeError(f"{name} is {arrays[name].shape}, not {variable.value.shape}")
-            variable.value = arrays[name]
-        model.rng.bit_generator.state = settings["rng"]
-        return model
+        with archive.reading(path) as (manifest, arrays):
+            return Reader(manifest, arrays, cls, **own).model
 
 
-def as_rows(data: ArrayLike, shape: Shape, name: str) -> Array:
-    """Data as rows of the given shape, without a copy. Only axes of length 1 may differ."""
-    array = np.asarray(data)
-    if array.dtype.kind not in "fiub":
-        raise ValueError(f"{name} has to hold real numbers, not {array.dtype}.")
-    if array.ndim and array.shape[1:] == shape:
-        return array
-    if array.ndim and [n for n in array.shape[1:] if n != 1] == [n for n in shape if n != 1]:
-        return array.reshape(len(array), *shape)
-    wanted = ", ".join(map(str, ("n", *shape)))
-    raise ShapeError(f"{name} has shape {array.shape}, but the model needs ({wanted}) for n rows.")
+class _LayerList(list[Layer]):
+    """Changing this list could not change the model's graphs, so that is refused."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("model.layers can't be changed. Use model.add(layer), or make a new model.")
+
+    append = extend = insert = pop = remove = clear = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)

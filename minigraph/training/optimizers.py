@@ -1,11 +1,14 @@
 """Ways to turn gradients into steps. An optimiser is any object with `step(trainables)`."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from minigraph.arguments import non_negative
 from minigraph.graph import Array, GraphError, Node
 
 #: A number, or a function from the count of steps taken so far to a number.
@@ -14,27 +17,31 @@ LearningRate = float | Callable[[int], float]
 
 def sgd_update(trainables: Iterable[Node], learning_rate: float = 0.01) -> None:
     """Move each value a small step against its gradient."""
-    for node in trainables:
-        node.value -= learning_rate * _gradient(node)
+    for node in _with_gradients(trainables):
+        node.value -= learning_rate * node.grad
 
 
-def _gradient(node: Node) -> Array:
-    if node.grad is None:
-        raise GraphError(f"{node.name} has no gradient: run a backward pass that includes it.")
-    return node.grad
+def _with_gradients(trainables: Iterable[Node]) -> list[Node]:
+    """The trainables as a list. A missing gradient is refused before any of them has moved."""
+    nodes = list(trainables)
+    for node in nodes:
+        if node.grad is None:
+            raise GraphError(f"{node.name} has no gradient: run a backward pass that includes it.")
+    return nodes
 
 
 @dataclass
 class CosineDecay:
-    """A learning rate that glides from `start` to `end` over `steps` steps, and stays there."""
+    """A learning rate that falls smoothly from `start` to `end` in `steps` steps, then stays."""
 
     start: float
     steps: int
     end: float = 0.0
 
-    def __post_init__(self) -> None:
-        if self.steps < 1 or not (self.start >= 0 and self.end >= 0):
-            raise ValueError(f"{self} needs at least one step, and no rate below 0.")
+    def __setattr__(self, name: str, value: Any) -> None:
+        if non_negative(name, value) < 1 and name == "steps":
+            raise ValueError(f"CosineDecay needs at least one step, not {value}.")
+        super().__setattr__(name, value)
 
     def __call__(self, step: int) -> float:
         share = (1 + math.cos(math.pi * min(step / self.steps, 1))) / 2
@@ -43,37 +50,49 @@ class CosineDecay:
 
 @dataclass(eq=False)
 class Optimizer:
-    """What SGD and Adam share: a count of steps, and a memory for each trainable."""
+    """What SGD and Adam share. All state is kept per trainable, so a new model starts afresh."""
 
     learning_rate: LearningRate
+    #: Each setting has to be at least 0, and below this.
+    _LIMITS = {"learning_rate": math.inf, "weight_decay": math.inf}
 
     def __post_init__(self) -> None:
-        if not callable(self.learning_rate):
-            self._require(0, math.inf, "learning_rate")
-        self.steps = 0
+        #: How often each trainable has been updated.
+        self.updates: Counter[Node] = Counter()
         self.memory: dict[Node, Array] = {}
+        self.latest_trainables: list[Node] = []
 
-    def _require(self, low: float, high: float, *settings: str) -> None:
-        for setting in settings:
-            value = float(getattr(self, setting))
-            if not low <= value < high:
-                raise ValueError(f"{setting} has to be in [{low}, {high}), not {value}.")
-            setattr(self, setting, value)  # A NumPy float64 would promote float32 weights.
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._LIMITS and not (name == "learning_rate" and callable(value)):
+            value = non_negative(name, value, below=self._LIMITS[name])
+        super().__setattr__(name, value)
 
-    def _next_rate(self) -> float:
+    @property
+    def steps(self) -> int:
+        """How many steps the latest trainables have all taken. The learning rate follows this."""
+        return min((self.updates[node] for node in self.latest_trainables), default=0)
+
+    def _begin_step(self, trainables: Iterable[Node]) -> tuple[list[Node], float]:
+        """Count a step, and return the trainables with this step's learning rate."""
+        self.latest_trainables = _with_gradients(trainables)
         rate = self.learning_rate
-        self.steps += 1
-        return float(rate(self.steps - 1)) if callable(rate) else rate
+        rate = float(rate(self.steps)) if callable(rate) else rate
+        self.updates.update(self.latest_trainables)
+        return self.latest_trainables, rate
 
-    def _remembered(self, node: Node, count: int) -> Array:
-        """`count` arrays of the node's shape, which start as zeros."""
+    def _remembered(self, node: Node, count: int) -> list[Array]:
+        """`count` arrays of the node's shape, which start as zeros and last from step to step."""
         if node not in self.memory:
             self.memory[node] = np.zeros((count, *node.value.shape), node.value.dtype)
         memory = self.memory[node]
-        if self.steps % 128 == 0:
+        if self.updates[node] % 128 == 0:
             # A fading mean gets stuck among the smallest floats, on which processors are slow.
             memory[abs(memory) < np.finfo(memory.dtype).tiny] = 0
-        return memory
+        return [memory[i, ...] for i in range(count)]
+
+
+def _decayed_gradient(node: Node, weight_decay: float) -> Array:
+    return node.grad + weight_decay * node.value if weight_decay else node.grad
 
 
 @dataclass(eq=False)
@@ -83,24 +102,18 @@ class SGD(Optimizer):
     learning_rate: LearningRate = 0.01
     momentum: float = 0.0
     weight_decay: float = 0.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require(0, 1, "momentum")
-        self._require(0, math.inf, "weight_decay")
+    _LIMITS = Optimizer._LIMITS | {"momentum": 1}
 
     def step(self, trainables: Iterable[Node]) -> None:
-        rate = self._next_rate()
+        trainables, rate = self._begin_step(trainables)
         for node in trainables:
-            direction = _gradient(node)
-            if self.weight_decay:
-                direction = direction + self.weight_decay * node.value
+            grad = _decayed_gradient(node, self.weight_decay)
             if self.momentum:
-                velocity = self._remembered(node, 1)[0, ...]
-                velocity *= self.momentum
-                velocity += direction
-                direction = velocity
-            node.value -= rate * direction
+                (velocity,) = self._remembered(node, 1)
+                velocity[...] = self.momentum * velocity + grad
+                node.value -= rate * velocity
+            else:
+                node.value -= rate * grad
 
 
 @dataclass(eq=False)
@@ -116,25 +129,15 @@ class Adam(Optimizer):
     beta2: float = 0.999
     epsilon: float = 1e-8
     weight_decay: float = 0.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require(0, 1, "beta1", "beta2")
-        self._require(0, math.inf, "epsilon", "weight_decay")
+    _LIMITS = Optimizer._LIMITS | {"beta1": 1, "beta2": 1, "epsilon": math.inf}
 
     def step(self, trainables: Iterable[Node]) -> None:
-        rate = self._next_rate()
-        # The corrections go on the rate and on ε, which are numbers, to save passes over arrays.
-        root = math.sqrt(1 - self.beta2**self.steps)
-        rate *= root / (1 - self.beta1**self.steps)
+        trainables, rate = self._begin_step(trainables)
         for node in trainables:
-            grad = _gradient(node)
-            if self.weight_decay:
-                grad = grad + self.weight_decay * node.value
-            memory = self._remembered(node, 2)
-            m, v = memory[0, ...], memory[1, ...]
-            m *= self.beta1
-            m += (1 - self.beta1) * grad
-            v *= self.beta2
-            v += (1 - self.beta2) * grad * grad
-            node.value -= m / (np.sqrt(v) + self.epsilon * root) * rate
+            grad, t = _decayed_gradient(node, self.weight_decay), self.updates[node]
+            m, v = self._remembered(node, 2)
+            m[...] = self.beta1 * m + (1 - self.beta1) * grad
+            v[...] = self.beta2 * v + (1 - self.beta2) * grad**2
+            m_hat = m / (1 - self.beta1**t)
+            v_hat = v / (1 - self.beta2**t)
+            node.value -= rate * m_hat / (np.sqrt(v_hat) + self.epsilon)

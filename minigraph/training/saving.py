@@ -1,104 +1,256 @@
-"""The file format: a NumPy .npz archive of arrays, with a JSON manifest. It holds no code."""
+"""A model as a manifest and named arrays, and back. `archive.py` puts those in a file.
+
+A file holds no code. The library's classes are stored by name and settings. A layer of your own is
+stored by its class's name and its attributes, and `load` has to be given the class again.
+"""
 
 import dataclasses
-import json
-import os
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
-from zipfile import ZipFile
 
 import numpy as np
 
-from minigraph.graph import Array
+from minigraph.graph import Array, Constant, GraphError, Input, Node, Variable, needed_nodes
+from minigraph.nodes import LIBRARY_NODES
+from minigraph.training import archive, layers
+from minigraph.training.archive import FileError, FilePath
+from minigraph.training.layers import Buffer, Layer, NodeKinds
+from minigraph.training.layers.base import attributes
+from minigraph.training.optimizers import SGD, Adam, CosineDecay
 
-FORMAT, VERSION = "minigraph", 1
-MAX_BYTES = 2**31
-FilePath = str | os.PathLike[str]
-
-
-class FileError(ValueError):
-    """A model or session can't be saved as it is, or can't be read from this file."""
-
-
-def write(path: FilePath, manifest: dict[str, Any], arrays: dict[str, Array]) -> None:
-    """Write the whole file beside its place, then rename it, so a crash spoils no older file."""
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Can't save to {path}: there is no folder {target.parent}.")
-    if sum(array.nbytes for array in arrays.values()) > MAX_BYTES // 2:
-        raise FileError("A file can hold at most 1 GiB of arrays.")
-    text = json.dumps({"format": FORMAT, "version": VERSION, **manifest}, default=_plain)
-    entries: dict[str, Any] = {"manifest": np.array(text), **arrays}
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
-            np.savez(file, **entries)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+_PUBLIC = [*(getattr(layers, name) for name in layers.__all__), SGD, Adam, CosineDecay]
+#: The library's layers, optimisers and schedules. Their dataclass fields are their settings.
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in _PUBLIC if dataclasses.is_dataclass(kind)}
+_HOLDERS: dict[str, Any] = {kind.__name__: kind for kind in (Variable, Buffer, Constant)}
 
 
-def _plain(number: Any) -> Any:
-    return np.asarray(number).tolist()
+class Writer:
+    """Collects the manifest and the arrays of a model, to which a session may add its own."""
 
+    def __init__(self, model: Any) -> None:
+        self._names = {node: name for name, node in (model.parameters | model.buffers).items()}
+        self.arrays: dict[str, Array] = {name: node.value for node, name in self._names.items()}
+        #: The user's own classes and functions, by the names that `load` will ask for.
+        self._own: dict[str, Any] = {}
+        #: A number for each object that may be shared, by its id.
+        self._numbers = {id(model.rng): 0}
+        self.manifest: dict[str, Any] = {}
+        self.manifest["model"] = {
+            "layers": [self.describe(layer) for layer in model.layers],
+            "input_shape": model.input_shape,
+            "dtype": model.dtype.name,
+            "rng": model.rng.bit_generator.state,
+            "own": {name: _load_argument(thing) for name, thing in self._own.items()},
+            "replaced_nodes": model.replaced_nodes,
+        }
+        if model.replaced_nodes:
+            self.arrays["example_outputs"] = _example_outputs(model)
 
-@contextmanager
-def reading(path: FilePath) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
-    """The manifest and the arrays. Whatever doesn't add up, here or in the block, is named."""
-    foreign = f"{path} is damaged, or is not a file that minigraph saved"
-    with open(path, "rb") as file:
-        try:
-            if sum(entry.file_size for entry in ZipFile(file).infolist()) > MAX_BYTES:
-                raise ValueError("it is too large")
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
-            manifest = json.loads(arrays.pop("manifest").item())
-            if manifest["format"] != FORMAT:
-                raise ValueError("it is of another format")
-            is_newer = manifest["version"] > VERSION
-        except Exception as error:  # Bad bytes raise nearly anything, from zip up to JSON.
-            raise FileError(f"{foreign}.") from error
-    if is_newer:
+    def write(self, path: FilePath) -> None:
+        archive.write(path, self.manifest, self.arrays)
+
+    def describe_optimizer(self, optimizer: Any) -> Any:
+        """Only the library's optimisers and schedules can be saved."""
+        rate = getattr(optimizer, "learning_rate", None)
+        for part in (optimizer, rate) if callable(rate) else (optimizer,):
+            if type(part) not in _KINDS.values():
+                raise FileError(
+                    f"Can't save your own {getattr(part, '__name__', type(part).__name__)}: a file "
+                    "holds no code. Use the library's in its place, or save the model alone."
+                )
+        return self.describe(optimizer)
+
+    def describe(self, thing: Any) -> Any:
+        """Anything that a layer holds, as JSON. `Reader.restore` is the inverse."""
+        if isinstance(thing, np.generic):
+            thing = thing.item()
+        if thing is None or type(thing) in (bool, int, float, str):
+            return thing
+        if type(thing) is tuple:
+            return [self.describe(part) for part in thing]
+        if type(thing) is list:
+            return {"list": self.describe(tuple(thing))}
+        if type(thing) is dict:
+            return {"dict": self.describe(tuple(thing.items()))}
+        if isinstance(thing, slice):
+            return {"slice": self.describe((thing.start, thing.stop, thing.step))}
+        if thing is Ellipsis:
+            return {"ellipsis": True}
+        if isinstance(thing, np.dtype):
+            return {"dtype": thing.name}
+        if isinstance(thing, np.ndarray) and thing.dtype != object:
+            return {"array": self._store(thing)}
+        if inspect.isclass(thing) or inspect.isfunction(thing) or isinstance(thing, np.ufunc):
+            if thing in LIBRARY_NODES.values():
+                return {"library_node": thing.__name__}
+            return {"own": self._own_name(thing)}
+        if isinstance(thing, Node) and any(type(node) is Input for node in needed_nodes(thing)):
+            return None  # It is part of a model's graph, which `connect` builds again.
+        if id(thing) in self._numbers:
+            return {"same_as": self._numbers[id(thing)]}
+        number = self._numbers[id(thing)] = len(self._numbers)
+        return {"number": number, **self._describe_object(thing)}
+
+    def _describe_object(self, thing: Any) -> dict[str, Any]:
+        kind = type(thing)
+        if kind in _HOLDERS.values():
+            name = self._names.get(thing) or self._store(thing.value)
+            return {"holder": kind.__name__, "value": name}
+        if kind is np.random.Generator and isinstance(thing.bit_generator, np.random.PCG64):
+            return {"generator": thing.bit_generator.state}
+        if kind in _KINDS.values():
+            settings = {f.name: getattr(thing, f.name) for f in dataclasses.fields(thing)}
+            weights = {key: part for key, part in vars(thing).items() if isinstance(part, Variable)}
+            described = self._describe_each(settings)
+            return {"kind": kind.__name__, **described, "state": self._describe_each(weights)}
+        if isinstance(thing, Layer):
+            name = self._own_name(kind)
+            return {"own_layer": name, "state": self._describe_each(attributes(thing))}
         raise FileError(
-            f"{path} has format version {manifest['version']}, and this minigraph reads up to "
-            f"{VERSION}. Upgrade minigraph to open it."
+            f"Can't save {thing!r:.60}: a file holds no code. A layer may hold numbers, text, "
+            "arrays, variables, buffers, layers, classes and named functions, in lists, tuples "
+            "and dicts too. Make anything else in `connect`."
         )
-    try:
-        yield manifest, arrays
-    except FileError:
-        raise
-    except (LookupError, TypeError, ValueError, MemoryError) as error:
-        raise FileError(f"{foreign}: {error}") from error
+
+    def _describe_each(self, things: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: self.describe(thing) for key, thing in things.items()}
+
+    def _store(self, array: Array) -> str:
+        name = f"array-{len(self.arrays)}"
+        self.arrays[name] = array
+        return name
+
+    def _own_name(self, thing: Any) -> str:
+        name = thing.__name__
+        if not name.isidentifier():
+            raise FileError(
+                f"Can't save your own {name}: a file holds no code. Write it with `def`, so that "
+                "it has a name under which `load` can be given it again."
+            )
+        while self._own.setdefault(name, thing) is not thing:  # Two classes with one name.
+            name += "_"
+        return name
 
 
-def describe(thing: Any, known: Mapping[str, Any]) -> Any:
-    """A layer, optimiser, schedule or node class as JSON. `known` holds those that can return."""
-    if thing is None or isinstance(thing, str | int | float | tuple | list | np.generic):
+class Reader:
+    """Rebuilds a file's `model`. `layers` and `nodes` supply the user's own classes."""
+
+    def __init__(
+        self,
+        manifest: dict[str, Any],
+        arrays: dict[str, Array],
+        model_class: Callable[..., Any],
+        layers: Mapping[str, type[Layer]] | Iterable[type[Layer]] = (),
+        nodes: NodeKinds | None = None,
+        **engine: Any,
+    ) -> None:
+        settings, nodes = manifest["model"], nodes or {}
+        if not isinstance(layers, Mapping):
+            layers = {kind.__name__: kind for kind in layers}
+        self._arrays = arrays
+        self._own: dict[str, Any] = {**nodes, **layers}
+        own, replaced = settings.get("own", {}), settings.get("replaced_nodes", [])
+        self._require(own | {name: "nodes" for name in replaced if name not in LIBRARY_NODES})
+        # An activation of your own that is called ReLU must not also replace "relu".
+        replacements = {n: kind for n, kind in nodes.items() if n in replaced or n not in own}
+        self.model = model = model_class(
+            input_shape=settings["input_shape"],
+            dtype=settings["dtype"],
+            nodes=replacements,
+            **engine,
+        )
+        self._shared: dict[int, Any] = {0: model.rng}
+        for layer in self.restore(settings["layers"]):
+            model.add(layer)
+        for name, node in (model.parameters | model.buffers).items():
+            if arrays[name].shape != node.value.shape:
+                raise ValueError(f"{name} is {arrays[name].shape}, not {node.value.shape}")
+            node.value = arrays[name]
+        model.rng.bit_generator.state = settings["rng"]
+        # The library's node may stand in for a learner's, but only if it computes the same.
+        missing = [name for name in replaced if name not in nodes]
+        if missing and not _close(_example_outputs(model), arrays["example_outputs"]):
+            self._require(dict.fromkeys(missing, "nodes"))
+
+    def _require(self, wanted: Mapping[str, str]) -> None:
+        """Refuse to go on without these classes. Each maps to the argument that supplies it."""
+        missing: dict[str, list[str]] = {}
+        for name, argument in wanted.items():
+            if name not in self._own:
+                missing.setdefault(argument, []).append(f"{name!r}: …")
+        if missing:
+            how = ", ".join(f"{key}={{{', '.join(names)}}}" for key, names in missing.items())
+            raise FileError(f"This file uses your own code: load it with {how}.")
+
+    def restore(self, description: Any) -> Any:
+        """The inverse of `Writer.describe`."""
+        match description:
+            case list():
+                return tuple(self.restore(part) for part in description)
+            case {"list": parts}:
+                return list(self.restore(parts))
+            case {"dict": pairs}:
+                return dict(self.restore(pairs))
+            case {"slice": parts}:
+                return slice(*self.restore(parts))
+            case {"ellipsis": _}:
+                return Ellipsis
+            case {"dtype": name}:
+                return np.dtype(name)
+            case {"array": name}:
+                return self._arrays[name]
+            case {"library_node": name}:
+                return LIBRARY_NODES[name]
+            # Format 1 wrote "node" both for the library's classes and for your own.
+            case {"node": str(name)} if name in LIBRARY_NODES and name not in self._own:
+                return LIBRARY_NODES[name]
+            case {"own": name} | {"node": str(name)}:
+                self._require({name: "nodes"})
+                return self._own[name]
+            case {"same_as": number}:
+                return self._shared[number]
+            case {"holder": kind, "value": name, "number": number}:
+                return self._shared.setdefault(number, _HOLDERS[kind](self._arrays[name]))
+            case {"generator": state, "number": number}:
+                rng = self._shared[number] = np.random.default_rng()
+                rng.bit_generator.state = state
+                return rng
+            case {"own_layer": name}:
+                kind = self._own[name]
+                if not (inspect.isclass(kind) and issubclass(kind, Layer)):
+                    raise FileError(f"{name} has to be a subclass of Layer, not {kind!r}.")
+                return self._restore_object(kind, description)
+            case {"kind": name}:
+                return self._restore_object(_KINDS[name], description)
+            case dict():
+                raise ValueError(f"it holds an unknown entry, {description!r:.60}")
+        return description
+
+    def _restore_object(self, kind: Any, description: dict[str, Any]) -> Any:
+        # The object is registered before its parts are read, since they may refer back to it.
+        thing = self._shared[description.get("number", -1)] = object.__new__(kind)
+        if "kind" in description:
+            settings = (field.name for field in dataclasses.fields(kind))
+            thing.__init__(**{key: self.restore(description[key]) for key in settings})
+        for key, part in description.get("state", {}).items():
+            object.__setattr__(thing, key, self.restore(part))
         return thing
-    if isinstance(thing, type):
-        return {"node": thing.__name__}
-    kind = type(thing).__name__
-    if known.get(kind) is not type(thing):
-        raise FileError(
-            f"Can't save your own {getattr(thing, '__name__', kind)}: a file holds no code. Use "
-            "the library's in its place. If it is part of a session, the model can be saved alone."
-        )
-    fields = dataclasses.fields(thing)
-    return {"kind": kind, **{f.name: describe(getattr(thing, f.name), known) for f in fields}}
 
 
-def revive(description: Any, known: Mapping[str, Any], nodes: Mapping[str, Any]) -> Any:
-    """The inverse of `describe`."""
-    if not isinstance(description, dict):
-        return tuple(description) if isinstance(description, list) else description
-    if name := description.get("node"):
-        if name not in nodes:
-            raise FileError(f"This file uses your own node: load it with nodes={{{name!r}: …}}.")
-        return nodes[name]
-    settings = {key: revive(value, known, nodes) for key, value in description.items()}
-    kind = known[settings.pop("kind")]
-    if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
-        raise ValueError(f"{description['kind']} is not a layer or an optimiser")
-    return kind(**settings)
+def _load_argument(thing: Any) -> str:
+    return "layers" if inspect.isclass(thing) and issubclass(thing, Layer) else "nodes"
+
+
+def _example_outputs(model: Any) -> Array:
+    """What the model makes of a few fixed rows."""
+    rows = np.random.RandomState(0).normal(scale=3, size=(8, *model.input_shape))
+    try:
+        return model.predicting_graph.try_out(rows, model.output)
+    except GraphError:  # It takes ids.
+        return model.predicting_graph.try_out(np.zeros(rows.shape, np.uint8), model.output)
+
+
+def _close(a: Array, b: Array) -> bool:
+    largest = np.abs(b[np.isfinite(b)]).max(initial=0)
+    return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=1e-4 * largest, equal_nan=True)

@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from minigraph import graph
+from minigraph.arguments import whole_number
 from minigraph.graph import Array, Input, Node, edges_of, run
-from minigraph.metrics import accuracy
 from minigraph.nodes import MSE
-from minigraph.nodes.convolution import whole_number
-from minigraph.training import optimizers
+from minigraph.training import archive
+from minigraph.training.archive import FileError, FilePath
 from minigraph.training.data import minibatches
+from minigraph.training.divergence import diverged, not_finite, require_finite_data
 from minigraph.training.history import History, should_stop
-from minigraph.training.layers import Mask
-from minigraph.training.model import Model, Pass, as_rows
-from minigraph.training.saving import FileError, FilePath, describe, reading, revive, write
+from minigraph.training.model import Model, Pass
+from minigraph.training.optimizers import SGD
+from minigraph.training.saving import Reader, Writer
+from minigraph.training.targets import AttachedLoss, prepare_targets
 
 #: A quick fit shows no bar, and a slow one keeps to one line.
 _BAR = {"delay": 0.5, "mininterval": 0.25, "bar_format": "{l_bar}{bar:10}| {elapsed}{postfix}"}
-
-
-class TrainingDiverged(FloatingPointError):
-    """The loss is no longer a finite number."""
 
 
 class Session:
@@ -50,49 +48,48 @@ class Session:
         if isinstance(optimizer, type | str):
             raise TypeError(f"optimizer has to be an object, such as Adam(), not {optimizer!r}.")
         self.model, self.loss, self.backward_pass = model, loss, backward_pass
-        self.optimizer: Any = optimizers.SGD() if optimizer is None else optimizer
+        self.optimizer: Any = SGD() if optimizer is None else optimizer
         #: The record of the latest `fit`, even if that was interrupted.
         self.history = History()
+        self._connected_to: tuple[Any, ...] = ()
         self._connect()
 
     def _connect(self) -> None:
-        """Build and sort the training graph once. It shares the model's variables."""
-        model = self.model
-        self._depth = len(model)
-        self._x, self._y = Input("x"), Input("y")
-        self._output: Node = self._x
-        for layer in model.layers:
-            self._output = layer.connect(self._output, model.nodes, training=True)
-        self._truth, self._predicted = Input("y"), Input("predictions")
-        self._truth.holds_integers = True  # `_targets` has already made floats of all else.
-        self._score = self.loss(self._truth, self._predicted)
-        self.cost = self.loss(self._y, self._output)
-        self._order = list(model.sort(edges_of(self.cost)))
-        self._trainables = list(model.parameters.values())
-        self._masks = [node for node in self._order if isinstance(node, Mask)]
-        self._backward: Pass = self.backward_pass
-        if self.backward_pass is graph.backward_pass:
-            data = [n for n in self._order if not n.inputs and n not in self._trainables]
-            self._backward = partial(graph.backward_pass, skip=data)
+        """Put the loss on the model's training graph and sort it, unless neither has changed."""
+        model, output = self.model, self.model.training_graph.output
+        if self._connected_to == (output, self.loss):
+            return
+        self._training_loss = AttachedLoss(self.loss, output, model.output_shape, model.dtype)
+        self.cost = self._training_loss.cost
+        edges = edges_of(self.cost)
+        self._trainables = [node for node in model.parameters.values() if node in edges]
+        inputs = {node for node in edges if not node.inputs}
+        self._untrained = list(inputs.difference(self._trainables))
+        self._order = list(model.sort(edges))
+        self._connected_to = (output, self.loss)
 
     def train_step(self, x: ArrayLike, y: ArrayLike) -> float:
         """One update on one batch. Returns the loss from before the update."""
-        return self._step(*self._pair(x, y))
+        return self._step(*self._prepare(x, y))
 
+    @np.errstate(over="ignore", invalid="ignore")  # TrainingDiverged says it better.
     def _step(self, x: Array, y: Array, weight: float = 1.0) -> float:
-        self._x.lend(x.astype(self.model.dtype, copy=False))
-        self._y.lend(y)
-        for mask in self._masks:
-            mask.draw(len(x), self.model.rng)
-        self.model.forward_pass(self._order)
-        loss = float(self.cost.value)
-        if not math.isfinite(loss):
-            raise _diverged(loss, x, y)
-        self._backward(self._order)
+        model = self.model
+        model.training_graph.feed(x, model.rng)
+        self._training_loss.feed(y, model.output_shape_for(x))
+        model.forward_pass(self._order)
+        if self.backward_pass is graph.backward_pass:
+            graph.backward_pass(self._order, skip=self._untrained)
+        else:
+            self.backward_pass(self._order)
+        loss = np.asarray(self.cost.value).item()
+        if problem := not_finite(loss, self._trainables):
+            raise diverged(problem, x, y, model.dtype)
         if weight != 1:
             for node in self._trainables:
                 node.grad = node.grad * weight
         getattr(self.optimizer, "step", self.optimizer)(self._trainables)
+        model.training_graph.update_buffers()
         return loss
 
     def fit(
@@ -107,129 +104,131 @@ class Session:
     ) -> History:
         """Train on all rows, shuffled anew, `epochs` times.
 
-        With `patience`, stop once that many epochs have brought no better validation loss, and
-        go back to the best weights.
+        With `patience`, stop once that many epochs have brought no better validation loss. However
+        the fit ends, the model then goes back to its best weights.
         """
         from tqdm import tqdm  # Here, to keep `import minigraph` quick.
 
-        x, y = self._pair(x, y)
-        held_out = None if validation is None else self._pair(*validation)
+        x, y = self._prepare_data_set(x, y)
+        if validation is not None:
+            validation = self._prepare_data_set(*validation, "the validation ")
         batch_size = min(whole_number("batch_size", batch_size), len(x))
         steps = whole_number("epochs", epochs, least=0) * math.ceil(len(x) / batch_size)
-        if patience is not None and whole_number("patience", patience) and held_out is None:
+        if patience is not None and whole_number("patience", patience) and validation is None:
             raise ValueError("Early stopping watches the validation loss: pass validation=(x, y).")
         history = self.history = History()
+        state = [*self.model.parameters.values(), *self.model.buffers.values()]
         best: dict[Node, Array] = {}
         bar = tqdm(total=steps, file=sys.stdout, disable=not progress, **_BAR)
-        with bar, np.errstate(over="ignore", invalid="ignore"):  # TrainingDiverged says it better.
+        try:
             for epoch in range(1, epochs + 1):
                 scores = self._epoch(x, y, batch_size, bar.update)
-                if held_out is not None:
-                    scores |= {f"val_{k}": v for k, v in self.evaluate(*held_out).items()}
-                    if not math.isfinite(scores["val_loss"]):
-                        raise _diverged(scores["val_loss"], *held_out)
+                if validation is not None:
+                    scores |= self._validate(*validation)
                 history.record(scores)
                 bar.set_postfix_str(_status(epoch, scores), refresh=False)
                 if patience is not None:
                     if not should_stop(history["val_loss"], patience=1):
-                        best = {node: node.value.copy() for node in self._trainables}
+                        best = {node: node.value.copy() for node in state}
                         history.best_epoch = epoch
                     elif should_stop(history["val_loss"], patience):
                         break
-        for node, value in best.items():
-            node.value = value
+        except BaseException as error:
+            if best:
+                error.add_note(f"The model is back at its best epoch, {history.best_epoch}.")
+            raise
+        finally:
+            for node, value in best.items():
+                node.value = value
+            bar.close()
         return history
 
     def _epoch(
         self, x: Array, y: Array, batch_size: int, tick: Callable[[], Any]
     ) -> dict[str, float]:
-        loss = right = 0.0
-        labels = self._labels(y)
+        totals: dict[str, float] = defaultdict(float)
         for rows in minibatches(len(x), batch_size, self.model.rng):
+            targets = y.take(rows, 0)
             # A short last batch counts for less. At full weight, one odd row can undo an epoch.
-            weight = len(rows) / batch_size
-            loss += len(rows) * self._step(x.take(rows, 0), y.take(rows, 0), weight)
-            if labels is not None:
-                right += len(rows) * accuracy(labels[rows], self._output.value)
+            self._step(x.take(rows, 0), targets, weight=len(rows) / batch_size)
+            for name, score in self._training_loss.scores(targets).items():
+                totals[name] += len(rows) * score
             tick()
-        return {"loss": loss / len(x)} | ({} if labels is None else {"accuracy": right / len(x)})
+        return {name: total / len(x) for name, total in totals.items()}
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _validate(self, x: Any, y: Any) -> dict[str, float]:
+        scores = self.evaluate(x, y)
+        if problem := not_finite(scores["loss"]):
+            raise diverged(f"{problem} on the validation rows", x, y, self.model.dtype)
+        return {f"val_{name}": score for name, score in scores.items()}
 
     def evaluate(self, x: ArrayLike, y: ArrayLike, batch_size: int = 256) -> dict[str, float]:
-        """The `loss`, and for a classifier the `accuracy`, with dropout off."""
-        x, y = self._pair(x, y)
-        outputs = self.model.predict(x, batch_size)
-        scores = {"loss": float(run(self._score, {self._truth: y, self._predicted: outputs}))}
-        if (labels := self._labels(y)) is not None:
-            scores["accuracy"] = accuracy(labels, outputs)
-        return scores
+        """The `loss`, and the metrics that the loss declares, with dropout off."""
+        x, y = self._prepare(x, y)
+        predictions, shape = Input("predictions"), self.model.output_shape_for(x)
+        predictions.lend(self.model.predict(x, batch_size))
+        loss = AttachedLoss(self.loss, predictions, shape, self.model.dtype)
+        loss.feed(y, shape)
+        run(loss.cost)
+        return loss.scores(y)
 
-    def _pair(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        if self._depth != len(self.model.layers):
-            self._connect()
-        x, y = self.model.rows(x), self._targets(np.asarray(y))
-        if len(x) != len(y) or not len(x):
-            raise ValueError(f"x has {len(x)} rows and y has {len(y)}: they need the same, over 0.")
+    def _prepare(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        self._connect()
+        x, y = self.model.rows(x), np.asarray(y)
+        y_rows = len(y) if y.ndim else 0
+        if len(x) != y_rows or not len(x):
+            raise ValueError(
+                f"x has {len(x)} rows and y has {y_rows}. "
+                "They need the same number of rows, and at least one."
+            )
+        return x, prepare_targets(y, self._training_loss.targets, self.model.output_shape_for(x))
+
+    def _prepare_data_set(self, x: ArrayLike, y: ArrayLike, which: str = "") -> tuple[Array, Array]:
+        """A bad row is found now, before the batches ahead of it have changed the weights."""
+        x, y = self._prepare(x, y)
+        require_finite_data(x, f"{which}x", self.model.dtype)
+        if self._training_loss.targets is not None:  # Another loss may use NaN for "unknown".
+            require_finite_data(y, f"{which}y", self.model.dtype)
         return x, y
-
-    def _targets(self, y: Array) -> Array:
-        """Class numbers as (n,) integers, or else floats in the shape of the model's output."""
-        shape = self.model.output_shape
-        if shape != (1,) and len(shape) == 1 and y.ndim and y.shape[1:] in ((), (1,)):
-            labels = as_rows(y, (), "y")
-            if labels.dtype.kind == "f" and not np.array_equal(labels, labels.round()):
-                raise ValueError(f"y needs {shape[0]} numbers a row, or one whole class number.")
-            return labels.astype(np.intp, copy=False)
-        return as_rows(y, shape, "y").astype(self.model.dtype, copy=False)
-
-    def _labels(self, y: Array) -> Array | None:
-        """The class numbers, if y holds classes."""
-        if y.ndim == 1:
-            return y
-        is_one_hot = y.ndim == 2 and y.shape[1] > 1 and (np.sum(y == 1, axis=1) == 1).all()
-        return y.argmax(axis=1) if is_one_hot and np.count_nonzero(y) == len(y) else None
 
     def save(self, path: FilePath) -> None:
         """Write all that is needed to go on as if training had never stopped."""
-        manifest, arrays = self.model.stored()
-        manifest["session"] = {
-            "loss": describe(self.loss, {}),
-            "optimizer": describe(self.optimizer, vars(optimizers)),
-            "steps": self.optimizer.steps,
+        writer, optimizer, variables = Writer(self.model), self.optimizer, self.model.parameters
+        writer.manifest["session"] = {
+            "loss": writer.describe(self.loss),
+            "optimizer": writer.describe_optimizer(optimizer),
+            "updates": {name: optimizer.updates[node] for name, node in variables.items()},
             "history": self.history,
+            "best_epoch": self.history.best_epoch,
         }
-        for name, node in self.model.parameters.items():
-            if node in self.optimizer.memory:
-                arrays[f"{name}/memory"] = self.optimizer.memory[node]
-        write(path, manifest, arrays)
+        for name, node in variables.items():
+            if node in optimizer.memory:
+                writer.arrays[f"{name}/memory"] = optimizer.memory[node]
+        writer.write(path)
 
     @classmethod
     def load(cls, path: FilePath, backward_pass: Pass = graph.backward_pass, **own: Any) -> Session:
         """Read a saved session. `own` is as for `Model.load`."""
-        with reading(path) as (manifest, arrays):
+        with archive.reading(path) as (manifest, arrays):
             if "session" not in manifest:
                 raise FileError(f"{path} holds a model alone: open it with Model.load.")
-            model, settings = Model.restored(manifest, arrays, **own), manifest["session"]
-            optimizer = revive(settings["optimizer"], vars(optimizers), model.nodes)
-            optimizer.steps = settings["steps"]
-            for name, node in model.parameters.items():
-                if f"{name}/memory" in arrays:
-                    optimizer.memory[node] = arrays[f"{name}/memory"]
-            loss = revive(settings["loss"], {}, model.nodes)
-            session = cls(model, loss, optimizer, backward_pass)
+            reader, settings = Reader(manifest, arrays, Model, **own), manifest["session"]
+            loss, optimizer = reader.restore([settings["loss"], settings["optimizer"]])
+            session = cls(reader.model, loss, optimizer, backward_pass)
+            for name, node in reader.model.parameters.items():
+                # Format 1 has one count for all variables.
+                count = settings["steps"] if manifest["version"] == 1 else settings["updates"][name]
+                optimizer.updates[node] = whole_number("A count of steps", count, least=0)
+                if (memory := arrays.get(f"{name}/memory")) is not None:
+                    if memory.shape[1:] != node.value.shape:
+                        raise ValueError(f"the optimiser's memory of {name} is {memory.shape}")
+                    optimizer.memory[node] = memory
+            optimizer.latest_trainables = session._trainables
             session.history.update(settings["history"])
+            session.history.best_epoch = settings.get("best_epoch")
             return session
 
 
 def _status(epoch: int, scores: dict[str, float]) -> str:
     return ", ".join([f"epoch {epoch}", *(f"{key} {score:.3g}" for key, score in scores.items())])
-
-
-def _diverged(loss: float, x: Array, y: Array) -> TrainingDiverged:
-    if np.isfinite(x).all() and np.isfinite(y).all():
-        advice = (
-            "Make a new model, and try a learning rate ten times smaller, or scale the inputs "
-            "and the targets to about ±1."
-        )
-    else:
-        advice = "The data holds NaN or infinity: remove or fill those rows."
-    return TrainingDiverged(f"The loss is {loss} (NaN or infinite), so training stopped. {advice}")

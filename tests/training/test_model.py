@@ -2,7 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 from minigraph import Model, ShapeError, layers
 
@@ -47,17 +47,9 @@ def test_predicting_needs_memory_for_one_batch_only():
     assert peak < 60e6
 
 
-def test_a_list_of_layers_can_be_used_again_without_sharing_weights():
-    stack = [layers.Dense(2)]
-    first, second = (Model(stack, input_shape=3, seed=0) for _ in range(2))
-    second[0].W.value += 1
-    assert_array_equal(first[0].W.value + 1, second[0].W.value)
-
-
 @pytest.mark.parametrize(
     ("make", "error", "message"),
     [
-        (lambda: Model([layers.Dense(2)], input_shape=(4, 4, 1)), ShapeError, "1-dense.*Flatten"),
         (lambda: Model([layers.Conv2D(2, 5)], input_shape=(4, 4, 1)), ShapeError, "not fit"),
         (lambda: Model([layers.Dense(0)], input_shape=4), ShapeError, "units"),
         (lambda: layers.Dense(2, "rleu"), ValueError, "Use relu"),

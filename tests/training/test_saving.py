@@ -92,7 +92,7 @@ def test_damaged_and_foreign_files_get_a_clear_error(damage, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest, arrays: manifest.update(version=2), "Upgrade"),
+        (lambda manifest, arrays: manifest.update(version=3), "Upgrade"),
         (lambda manifest, arrays: manifest.pop("session"), "Model.load"),
         (lambda manifest, arrays: arrays.pop("5-dense/b"), "damaged.*5-dense/b"),
         (lambda manifest, arrays: arrays.update({"5-dense/b": np.ones(9)}), r"\(9,\)"),

@@ -8,9 +8,10 @@ import numpy as np
 from minigraph import graph
 from minigraph.graph import Array, edges_of, kahn_sort
 from minigraph.graph.sort import Sort
+from minigraph.training.divergence import TrainingDiverged
 from minigraph.training.layers import Layer, NodeKinds
 from minigraph.training.model import Model, Pass
-from minigraph.training.session import Session, TrainingDiverged
+from minigraph.training.session import Session
 from minigraph.widgets.shared.problems import Problem
 
 
@@ -61,6 +62,7 @@ def _not_finite(session: Session, end: graph.Node) -> Problem:
             "Try a smaller learning rate, and start again."
         )
     spoilt = (node for node in kahn_sort(edges_of(end)) if not np.isfinite(node.value).all())
-    first = next(spoilt, end)
+    if (first := next(spoilt, None)) is None:
+        return Problem("A gradient is NaN or infinite. Check each backward.")
     cause = "its forward" if first.inputs else "each backward, the update and the learning rate"
     return Problem(f"The loss is NaN or infinite, and that begins at {first.label}. Check {cause}.")

@@ -1,0 +1,22 @@
+"""A layer owns some variables, and builds nodes from them. It computes nothing itself."""
+
+from minigraph.training.layers.base import Buffer, Layer, NodeKinds
+from minigraph.training.layers.noise import Dropout, Noise
+from minigraph.training.layers.reshaping import Flatten, MaxPool
+from minigraph.training.layers.weighted import Conv2D, Dense
+from minigraph.training.layers.wrappers import Apply, Residual, Sequential
+
+__all__ = [
+    "Apply",
+    "Buffer",
+    "Conv2D",
+    "Dense",
+    "Dropout",
+    "Flatten",
+    "Layer",
+    "MaxPool",
+    "NodeKinds",
+    "Noise",
+    "Residual",
+    "Sequential",
+]
