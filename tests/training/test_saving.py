@@ -1,3 +1,4 @@
+import functools
 import json
 import pickle
 from pathlib import Path
@@ -8,6 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import minigraph as mg
 from minigraph import SGD, Adam, CosineDecay, FileError, Model, Session, layers
+from tests.training import own_layers as own
+from tests.training.released_sessions import make as released
 
 x = np.random.RandomState(0).normal(size=(20, 6, 6, 1))
 y = np.arange(20) % 3
@@ -109,3 +112,65 @@ def test_contents_that_do_not_add_up_are_refused(change, message, tmp_path):
     np.savez(path, manifest=json.dumps(manifest), **arrays)
     with pytest.raises(FileError, match=message):
         Session.load(path)
+
+
+@pytest.mark.parametrize("name", released.TARGETS)
+def test_a_session_of_format_1_resumes_as_it_did_in_the_release(name):
+    folder = Path(released.__file__).parent
+    session = Session.load(folder / f"{name}.npz", nodes=released.OWN)
+    assert len(session.history["loss"]) == 2
+    session.fit(released.x, released.TARGETS[name], 2, 8)
+    with np.load(folder / "resumed-weights.npz") as expected:
+        for key, node in session.model.parameters.items():
+            rounding = 20 * np.finfo(node.value.dtype).eps
+            assert_allclose(node.value, expected[f"{name}/{key}"], rtol=0, atol=rounding)
+
+
+class ReLU(mg.Node):
+    def forward(self, x):
+        return abs(x)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Model([layers.Dense(5, ReLU), layers.Dense(5, "relu")], input_shape=1, seed=0),
+        lambda: Model([layers.Dense(5), ReLU, layers.Dense(5), mg.ReLU], input_shape=1, seed=0),
+        lambda: Model([layers.Dense(5, "relu")], input_shape=1, seed=0, nodes={"ReLU": ReLU}),
+    ],
+)
+def test_an_own_class_called_relu_is_not_taken_for_the_librarys(make, tmp_path):
+    make().save(tmp_path / "m")
+    with pytest.raises(FileError, match="nodes={'ReLU'"):
+        Model.load(tmp_path / "m")
+    loaded = Model.load(tmp_path / "m", nodes={"ReLU": ReLU})
+    assert_array_equal(loaded.predict([-1, 2]), make().predict([-1, 2]))
+
+
+def test_the_librarys_node_stands_in_for_a_replacement_that_computes_the_same(tmp_path):
+    class Linear(mg.Node):
+        def forward(self, X, W, b):
+            return b + np.einsum("nd,dk->nk", X, W)
+
+    model = Model([layers.Dense(2)], input_shape=1, nodes={"Linear": Linear})
+    model.save(tmp_path / "m")
+    assert_allclose(Model.load(tmp_path / "m").predict([1, 2]), model.predict([1, 2]))
+
+
+def test_all_missing_classes_are_named_at_once(tmp_path):
+    Model([own.Projection(own.squash), own.Gated(2)], input_shape=4).save(tmp_path / "m")
+    with pytest.raises(FileError, match="layers={'Projection': …, 'Gated': …}, nodes={'squash'"):
+        Model.load(tmp_path / "m")
+
+
+@pytest.mark.parametrize("finish", [lambda x: x, functools.partial(mg.Mul, 2)])
+def test_code_without_a_name_is_refused_when_saving(finish, tmp_path):
+    with pytest.raises(FileError, match="holds no code"):
+        Model([own.Projection(finish)], input_shape=4).save(tmp_path / "m")
+
+
+def test_the_best_epoch_is_saved(tmp_path):
+    session = new_session(Adam())
+    best_epoch = session.fit(x, y, 3, validation=(x, y), patience=1).best_epoch
+    session.save(tmp_path / "m")
+    assert Session.load(tmp_path / "m").history.best_epoch == best_epoch > 0

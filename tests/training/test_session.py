@@ -151,3 +151,92 @@ def test_13_10_1_beats_the_straight_line_on_held_out_houses(seed):
     Session(model, MSE, SGD(0.02)).fit(x_train, y_train, epochs=60, batch_size=11)
     line = mg.r_squared(y_test, x_test @ np.linalg.lstsq(x_train, y_train)[0])
     assert mg.r_squared(y_test, model.predict(x_test)) >= 0.78 > line
+
+
+def test_an_optimiser_starts_afresh_on_a_second_model_and_goes_on_with_the_first():
+    def make():
+        return Adam(mg.CosineDecay(0.03, steps=6))
+
+    shared = make()
+    first, second, alone = (classifier(optimizer=o) for o in (shared, shared, make()))
+    histories = [session.fit(x, labels, 4) for session in (first, second, alone)]
+    assert histories[0] == histories[1] == histories[2]
+    assert first.fit(x, labels, 4) == alone.fit(x, labels, 4)
+
+
+def test_a_changed_loss_or_learning_rate_takes_full_effect():
+    changed = classifier()
+    changed.loss, changed.optimizer.learning_rate = MSE, np.float64(0.1)
+    fresh, y = Session(classifier().model, MSE, Adam(0.1)), np.eye(4)[labels]
+    assert changed.fit(x, y, 3, validation=(x, y)) == fresh.fit(x, y, 3, validation=(x, y))
+    with pytest.raises(ValueError, match="beta1"):
+        changed.optimizer.beta1 = 1
+
+
+def test_the_loss_declares_what_is_reported():
+    assert list(Session(classifier().model, MSE).evaluate(x, np.eye(4)[labels])) == ["loss"]
+    model = Model([layers.Dense(1)], input_shape=4, seed=0)
+    session = Session(model, mg.BinaryCrossEntropy, Adam(0.1))
+    assert session.fit(x, x[:, 0] > 0, 100, validation=(x, x[:, 0] > 0))["val_accuracy"][-1] == 1
+
+
+@pytest.mark.parametrize("y", [labels, labels[:, None]])
+def test_a_cross_entropy_that_declares_nothing_gets_its_integers(y):
+    class Undeclared(mg.Node):
+        def forward(self, y, z):
+            assert y.dtype == labels.dtype
+            return np.mean(np.log(np.exp(z).sum(axis=1)) - z[np.arange(len(y)), y])
+
+        def backward(self, grad, y, z):
+            p = np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
+            return np.zeros_like(y), grad * (p - np.eye(4)[y]) / len(y)
+
+    history = Session(classifier().model, Undeclared, Adam(0.03)).fit(x, y, 3, validation=(x, y))
+    assert list(history) == ["loss", "val_loss"]
+    assert_allclose(history["loss"], classifier().fit(x, y, 3)["loss"], rtol=1e-5)
+
+
+def test_a_loss_that_declares_nothing_may_take_y_in_any_shape():
+    def weighted(y, a):
+        return mg.Mean(y[:, 1] * (y[:, 0] - a[:, 0]) ** 2)
+
+    session = Session(Model([layers.Dense(1)], input_shape=1, seed=0), weighted)
+    assert session.train_step([0, 0], [[1, 0.5], [3, 1]]) == 4.75
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("bad", [-np.inf, 1e300])
+@pytest.mark.parametrize("train", [Session.train_step, lambda *data: Session.fit(*data, 1, 4)])
+def test_an_infinite_feature_under_tanh_is_blamed_and_leaves_the_weights_alone(train, bad):
+    model = Model([layers.Dense(3, "tanh"), layers.Dense(1)], input_shape=4, seed=0)
+    before, spoilt = model.predict(x), x.copy()
+    spoilt[7, 2] = bad
+    with pytest.raises(mg.TrainingDiverged, match="data holds NaN, infinity.*row 7"):
+        train(Session(model), spoilt, x[:, 0])
+    assert_array_equal(model.predict(x), before)
+
+
+def test_a_fit_with_patience_that_diverges_goes_back_to_the_best_weights():
+    optimizer = SGD(lambda step: 0.1 if step < 3 else 1e9)
+    session, y = Session(Model([layers.Dense(1)], input_shape=4, seed=0), MSE, optimizer), x[:, 0]
+    with pytest.raises(mg.TrainingDiverged, match="best epoch, 3"):
+        session.fit(x, y, 100, validation=(x, y), patience=50)
+    assert session.evaluate(x, y)["loss"] == min(session.history["val_loss"])
+
+
+def test_memory_is_flat_over_20_sessions_on_one_model():
+    stack = [layers.Conv2D(4, 3, "relu"), layers.Flatten(), layers.Dense(4)]
+    model, images = Model(stack, input_shape=(16, 16, 1)), np.ones((23, 16, 16, 1))
+    sizes = []
+    tracemalloc.start()
+    for _ in range(20):
+        Session(model, SoftmaxCrossEntropy, Adam()).train_step(images, labels)
+        sizes.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert sizes[-1] < 1.1 * sizes[1]
+
+
+def test_a_missing_flatten_is_named():
+    session = Session(Model([layers.Dense(4)], input_shape=(5, 5, 1)), SoftmaxCrossEntropy)
+    with pytest.raises(mg.ShapeError, match="Flatten"):
+        session.train_step(np.ones((23, 5, 5, 1)), labels)
