@@ -7,19 +7,31 @@ from traitlets.config import Config
 
 import minigraph
 from minigraph.check import MISTAKES, examine
+from minigraph.graph import DECLARATIONS
 from tests.checker.solutions import ROOT
 from tests.checker.test_reports import ByRows
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("course/*.md"))]
 TEXT = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+RELEASED = sorted(ROOT.glob("tests/released-docs/*.md"))
+
+
+def run_examples(text):
+    names = {"__name__": "docs", "c": Config()}
+    for example in re.findall(r"^```python\n(.*?)^```", text, re.S | re.M):
+        exec(example, names)
 
 
 @pytest.mark.parametrize("page", [name for name in TEXT if "```python\n" in TEXT[name]])
 def test_the_examples_run_and_their_assertions_hold(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "docs", "c": Config()}
-    for example in re.findall(r"^```python\n(.*?)^```", TEXT[page], re.S | re.M):
-        exec(example, names)
+    run_examples(TEXT[page])
+
+
+@pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.name)
+def test_the_examples_of_the_released_docs_still_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_examples(page.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -38,7 +50,9 @@ def test_the_readme_shows_a_real_diagnosis():
 
 
 def test_every_public_name_and_kind_of_mistake_is_documented():
-    assert [name for name in minigraph.__all__ if name not in TEXT["library.md"]] == []
+    code = " ".join(re.findall(r"```.*?```|`.*?`", TEXT["library.md"] + TEXT["extending.md"], re.S))
+    names = {*minigraph.__all__, *minigraph.layers.__all__, *DECLARATIONS} - {"NodeKinds"}
+    assert names - set(re.findall(r"\w+", code)) == set()
     assert [kind for kind in MISTAKES if f"`{kind}`" not in TEXT["adding-exercises.md"]] == []
 
 
