@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from minigraph.widgets.classifier_view import classifier_view
+    from minigraph.widgets.draw_digit import draw_digit
     from minigraph.widgets.feature_maps import feature_maps
     from minigraph.widgets.fit_playground import fit_playground
     from minigraph.widgets.graph_bundle import graph_bundle
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "classifier_view",
+    "draw_digit",
     "feature_maps",
     "fit_playground",
     "graph_bundle",

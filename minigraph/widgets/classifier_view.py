@@ -12,14 +12,14 @@ from minigraph.graph import Array
 from minigraph.training.layers import Conv2D, Dense
 from minigraph.training.model import Model
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control
+from minigraph.widgets.shared.controls import Menu
 from minigraph.widgets.shared.frame import FAINT, INK, ORANGE, Caption, Frame
 from minigraph.widgets.shared.image_grid import (
-    SIGN_COLOURS,
     ImageGrid,
     as_images,
     scale_around_zero,
     scale_to_unit,
+    sign_legend,
 )
 from minigraph.widgets.shared.plot import Plot, styled
 from minigraph.widgets.shared.problems import finite, guarded
@@ -44,7 +44,7 @@ def classifier_view(model: Model, x: ArrayLike, y: ArrayLike) -> Any:
     """The confusion matrix, the worst mistakes and the first layer's weights, for labels y."""
     x, classes = model.rows(x), model.output_shape[0]
     if len(model.output_shape) != 1 or classes < 2:
-        raise ValueError(f"A classifier has one output a class, not {model.output_shape}.")
+        raise ValueError(f"A classifier has one output per class, not {model.output_shape}.")
     y = np.argmax(y, axis=1) if np.shape(y) == (len(x), classes) else np.ravel(y)
     if not len(x) or len(y) != len(x) or not np.isin(y, range(classes)).all():
         raise ValueError(f"y needs a class from 0 to {classes - 1} for each of {len(x)} rows.")
@@ -58,20 +58,18 @@ def classifier_view(model: Model, x: ArrayLike, y: ArrayLike) -> Any:
     images = as_images(x)
     pictures = 1 - scale_to_unit(images[worst]) if len(worst) else images[worst]
 
-    plot = Plot("A confusion matrix, the worst mistakes and the first layer's weights.", height=516)
+    plot = Plot("A confusion matrix, the worst mistakes and the first layer's weights.", height=530)
     matrix = plot.place(62, 34, 310, 310, "Confusion matrix")
     _draw_confusion(matrix, y, guesses, classes)
     frame = Rectangle((-0.5, 0), classes, 1, fill=False, color=ORANGE, lw=2, clip_on=False)
     plot.moving(matrix.add_patch(frame))
-    gallery = plot.place(410, 34, 420, 330, "The surest mistakes: true → predicted")
+    plot.add_tile(0, 0, 420, 394, "Confusion matrix: true class against predicted class")
+    gallery = plot.place(436, 34, 396, 330, "Most confident mistakes: true → predicted")
+    plot.add_tile(420, 0, 420, 394, "The mistakes that the model was most confident about")
     mistakes = ImageGrid(gallery, 3, MISTAKES // 3, images.shape[1:3])
     for artist in (mistakes.image, *mistakes.labels):
         plot.moving(artist)
-    kind, weights = _first_weights(model)
-    strip = plot.place(62, 424, 768, 84, f"First-layer weights: {SIGN_COLOURS}")
-    shown = scale_around_zero(weights[:WEIGHTS])
-    names = [f"{kind} {i}" for i in range(len(shown))]
-    ImageGrid(strip, 1, WEIGHTS, shown.shape[1:3]).show(list(shown), names)
+    _draw_weights(plot, *_first_weights(model))
 
     def update(only: str) -> Caption:
         rows = np.full(len(y), True) if only == "all" else y == int(only)
@@ -87,14 +85,25 @@ def classifier_view(model: Model, x: ArrayLike, y: ArrayLike) -> Any:
             f"Accuracy {right / count:.1%}.", f"{right:,} of {count:,} rows{among} are right."
         )
 
-    menu = Control("True class", ["all", *map(str, range(classes))], "all")
+    menu = Menu("True class", ["all", *map(str, range(classes))], "all")
     return show.explore(plot, {"only": menu}, update)
+
+
+def _draw_weights(plot: Plot, kind: str, weights: Array) -> None:
+    """In groups of six, which a narrow window puts one above the other."""
+    for first in range(0, min(len(weights), WEIGHTS), 6):
+        group, left = scale_around_zero(weights[first : first + 6]), 70 * first
+        names = [f"{kind} {first + i}" for i in range(len(group))]
+        axes = plot.place(left + 16, 420, 400, 80, "" if first else "The first layer's weights")
+        ImageGrid(axes, 1, 6, group.shape[1:3]).show(list(group), names)
+        plot.add_tile(left, 394, 420, 108, f"The weights of {', '.join(names)}")
+    plot.add_legend(*sign_legend())
 
 
 def _draw_confusion(axes: Axes, y: Array, guesses: Array, classes: int) -> None:
     counts = np.zeros((classes, classes), int)
     np.add.at(counts, (y, guesses), 1)
-    shade = np.log1p(counts) / np.log1p(counts.max())  # Else the diagonal drowns all the rest.
+    shade = np.log1p(counts) / np.log1p(counts.max())  # Or only the diagonal would show.
     axes.imshow(np.ma.masked_equal(shade, 0), cmap="Blues", vmin=0, vmax=1.1)
     axes.set(xlabel="predicted class", ylabel="true class")
     axes.spines[:].set(visible=True, color=FAINT)

@@ -10,11 +10,11 @@ from minigraph.training.layers import Conv2D
 from minigraph.training.model import Model
 from minigraph.widgets.shared.frame import GREY, Caption, Frame
 from minigraph.widgets.shared.image_grid import (
-    SIGN_COLOURS,
     ImageGrid,
     as_images,
     scale_around_zero,
     scale_to_unit,
+    sign_legend,
 )
 from minigraph.widgets.shared.plot import Plot, styled
 from minigraph.widgets.shared.problems import finite, guarded
@@ -43,16 +43,22 @@ def feature_maps(model: Model, image: ArrayLike) -> Plot | Frame:
     maps = scale_around_zero(np.swapaxes(maps, 0, 3)[:MAPS])
     names = [f"filter {i}" for i in range(len(filters))]
 
-    plot = Plot("An image, a model's first filters, and each filter's response.", height=300)
+    plot = Plot("An image, a model's first filters, and each filter's response.", height=310)
     shown = as_images(batch)
-    original = plot.place(20, 96, 130, 130, "The image")
+    original = plot.place(16, 34, 124, 124, "The image")
     original.imshow(scale_to_unit(shown)[0], cmap="gray", interpolation="nearest")
     original.set(xticks=[], yticks=[])
     original.spines[:].set(visible=True, color=GREY)
-    for top, title, tiles in (
-        (34, f"The filters: {SIGN_COLOURS}", filters),
-        (182, "What each makes of the image, before the activation", maps),
-    ):
-        axes = plot.place(180, top, 650, 106, title)
-        ImageGrid(axes, 1, MAPS, tiles.shape[1:3]).show(list(tiles), names)
+    plot.add_tile(0, 0, 160, 170, "The image")
+    # In groups of four, which a narrow window puts one above the other.
+    for first in range(0, len(filters), 4):
+        group, left = slice(first, first + 4), 160 + 85 * first
+        for top, title, images in (
+            (34, "Filters", filters[group]),
+            (172, "Responses, before the activation", maps[group]),
+        ):
+            axes = plot.place(left + 12, top, 324, 104, title)
+            ImageGrid(axes, 1, 4, images.shape[1:3]).show(list(images), names[group])
+        plot.add_tile(left, 0, 340, 280, f"{', '.join(names[group])}, and their responses")
+    plot.add_legend(*sign_legend())
     return plot

@@ -7,12 +7,11 @@ import numpy as np
 
 from minigraph import datasets
 from minigraph.datasets import Split
-from minigraph.training.history import History
 from minigraph.training.layers import Dense, Dropout, Layer
 from minigraph.training.optimizers import Adam
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, Settings, evenly
-from minigraph.widgets.shared.engine import Engine, losses, train_step
+from minigraph.widgets.shared.controls import Menu, Settings, Slider, evenly
+from minigraph.widgets.shared.engine import Engine, Trainer
 from minigraph.widgets.shared.formatting import number
 from minigraph.widgets.shared.frame import Caption
 from minigraph.widgets.shared.parabola_plot import GRID, FitPlot
@@ -21,13 +20,13 @@ from minigraph.widgets.shared.score_curves import LiveLossCurves
 
 EPOCHS, EPOCHS_PER_FRAME = 4000, 20
 _CONTROLS = {
-    "width": Control("Width", [2**k for k in range(9)], 32),
-    "depth": Control("Depth", range(5), 2),
-    "points": Control("Points", [4, 8, 12, 16, 24, 32, 64, 128, 256], 16),
-    "noise": Control("Noise", evenly(0, 1, 0.1), 0.3),
-    "decay": Control("Weight decay", [0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1], 0),
-    "dropout": Control("Dropout", evenly(0, 0.6, 0.05), 0),
-    "activation": Control("Activation", ["relu", "tanh", "sigmoid", "linear"], "relu"),
+    "width": Slider("Width", [2**k for k in range(9)], 32),
+    "depth": Slider("Depth", range(5), 2),
+    "points": Slider("Points", [4, 8, 12, 16, 24, 32, 64, 128, 256], 16),
+    "noise": Slider("Noise", evenly(0, 1, 0.1), 0.3),
+    "decay": Slider("Weight decay", [0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1], 0),
+    "dropout": Slider("Dropout", evenly(0, 0.6, 0.05), 0),
+    "activation": Menu("Activation", ["relu", "tanh", "sigmoid", "linear"], "relu"),
 }
 
 
@@ -37,10 +36,10 @@ def fit_playground(**engine: Any) -> Any:
 
     `nodes`, `sort`, `forward_pass` and `backward_pass` may be your own.
     """
-    return show.train(_Playground(Engine(**engine)), _CONTROLS, plain_frames=20)
+    return show.train(_FitPlayground(Engine(**engine)), _CONTROLS, plain_frames=20)
 
 
-class _Playground:
+class _FitPlayground:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         plot = self.plot = Plot("A network's fit of a parabola, and its loss by epoch.")
@@ -58,21 +57,21 @@ class _Playground:
             layers += [Dropout(settings["dropout"])] if settings["dropout"] else []
         rate = 0.01 * min(1, 32 / settings["width"])  # In a wide layer many small steps add up.
         optimizer = Adam(rate, weight_decay=settings["decay"])
-        session = self.engine.session([*layers, Dense(1)], 1, optimizer)
-        self.history = History()
+        trainer = self.trainer = Trainer(self.engine, [*layers, Dense(1)], centred, optimizer)
         for epoch in range(EPOCHS + 1):
             if epoch:
-                train_step(session, centred.x_train, centred.y_train)
-            if is_news := epoch % EPOCHS_PER_FRAME == 0:
-                self.fitted = session.model.predict(GRID - 2)
-                self.history.record(losses(session, centred))
-            yield is_news
+                trainer.step(epoch - 1)
+            if has_frame := epoch % EPOCHS_PER_FRAME == 0:
+                trainer.evaluate(epoch)
+                self.fitted = trainer.model.predict(GRID - 2)
+            yield has_frame
 
     def draw(self) -> Caption:
-        loss, val_loss = self.history["loss"], self.history["val_loss"]
-        epochs, best = range(0, len(loss) * EPOCHS_PER_FRAME, EPOCHS_PER_FRAME), np.argmin(val_loss)
+        epochs, history = self.trainer.epochs, self.trainer.history
+        loss, val_loss = history["loss"], history["val_loss"]
+        best = np.argmin(val_loss)
         self.fit.show(self.data, self.fitted)
-        self.curves.grow(epochs, self.history)
+        self.curves.grow(self.trainer)
         return Caption(
             f"Epoch {epochs[-1]}.",
             f"Training loss {number(loss[-1])}, validation loss {number(val_loss[-1])}. "

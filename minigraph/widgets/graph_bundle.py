@@ -3,16 +3,16 @@
 import numpy as np
 
 from minigraph.graph import Node, edges_of
-from minigraph.graph.errors import listing
-from minigraph.widgets.shared.diagram import Box, Diagram, Edge, Scene, fits, summary
+from minigraph.widgets.shared.diagram import Diagram, is_drawable, summary
 from minigraph.widgets.shared.formatting import format_value, kind_of, names_of
-from minigraph.widgets.shared.frame import Frame
+from minigraph.widgets.shared.frame import Caption
+from minigraph.widgets.shared.scene import Box, Edge, Scene
 
 
 def graph_bundle(node: Node) -> dict[str, str]:
     """A MIME bundle with a picture of all that the node needs: names, kinds and shapes."""
     edges = edges_of(node)
-    if not fits(edges):
+    if not is_drawable(edges):
         return summary(edges)._repr_mimebundle_()
     names = names_of(edges)
     boxes = {
@@ -20,8 +20,8 @@ def graph_bundle(node: Node) -> dict[str, str]:
         for one, name in names.items()
     }
     scene = Scene(boxes, [Edge(source, one) for one in names for source in one.inputs])
-    picture = Diagram([scene]).picture(scene, f"The graph of {listing([*names.values()])}.")
-    return Frame(picture)._repr_mimebundle_() | {"text/plain": repr(node)}
+    diagram = Diagram([scene], f"The graph of {names[node]}.")
+    return diagram.frame(0, Caption())._repr_mimebundle_() | {"text/plain": repr(node)}
 
 
 def _contents(node: Node) -> str:

@@ -1,32 +1,34 @@
 """The live loss curve of a network with one hidden layer, by default on house prices."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from minigraph import datasets
+from minigraph.datasets import Split
 from minigraph.graph import Array, Node
 from minigraph.metrics import r_squared
 from minigraph.training.data import minibatches, standardise
-from minigraph.training.history import History
 from minigraph.training.layers import Dense
 from minigraph.training.optimizers import sgd_update
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, Settings
-from minigraph.widgets.shared.engine import Engine, losses, train_step
+from minigraph.widgets.shared.controls import Settings, Slider
+from minigraph.widgets.shared.engine import Engine, Trainer
 from minigraph.widgets.shared.formatting import number
 from minigraph.widgets.shared.frame import GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
+from minigraph.widgets.shared.problems import Problem
 from minigraph.widgets.shared.score_curves import LiveLossCurves
 
 EPOCHS = 400
 _RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
 _CONTROLS = {
-    "rate": Control("Learning rate", _RATES, 0.03, restarts=False),
-    "batch_size": Control("Batch size", [2**k for k in range(11)], 32, restarts=False),
-    "hidden": Control("Hidden units", [1, 2, 3, 5, 10, 20, 50, 100], 10),
+    "rate": Slider("Learning rate", _RATES, 0.03, restarts=False),
+    "batch_size": Slider("Batch size", [2**k for k in range(11)], 32, restarts=False),
+    "hidden": Slider("Hidden units", [1, 2, 3, 5, 10, 20, 50, 100], 10),
 }
 Update = Callable[[list[Node], float], Any]
 Batches = Callable[[int, int, np.random.Generator], Iterable[Array]]
@@ -49,15 +51,15 @@ def loss_curve(
     )
 
 
-def _ames() -> list[Array]:
+def _ames() -> Split:
     houses = datasets.ames()
     x_train, x_val = standardise(houses.x_train, houses.x_test)
     y_train, y_val = standardise(houses.y_train, houses.y_test)
-    return [x_train, y_train, x_val, y_val]
+    return Split(x_train, y_train, x_val, y_val)
 
 
-def _checked(data: Sequence[ArrayLike]) -> list[Array]:
-    """Copies, with one row an example."""
+def _checked(data: Sequence[ArrayLike]) -> Split:
+    """Copies, with one row per example."""
     arrays = [np.array(part, dtype=float) for part in data]
     arrays = [array[:, None] if array.ndim == 1 else array for array in arrays]
     shapes = [array.shape for array in arrays]
@@ -66,7 +68,7 @@ def _checked(data: Sequence[ArrayLike]) -> list[Array]:
         if shapes == [(n, d), (n, 1), (m, d), (m, 1)]:
             if not all(np.isfinite(array).all() for array in arrays):
                 raise ValueError("The data holds NaN or infinity: remove or fill those rows.")
-            return arrays
+            return Split(*arrays)
     raise ValueError(
         "data is (x_train, y_train, x_val, y_val), with shapes (n, d), (n, 1), (m, d) and (m, 1), "
         f"not {shapes}."
@@ -74,17 +76,19 @@ def _checked(data: Sequence[ArrayLike]) -> list[Array]:
 
 
 class _LossCurve:
-    def __init__(self, data: list[Array], update: Update, batches: Batches, engine: Engine) -> None:
+    def __init__(self, data: Split, update: Update, batches: Batches, engine: Engine) -> None:
         self.data, self.update, self.batches, self.engine = data, update, batches, engine
         x, y, x_val, y_val = data
         line = np.linalg.lstsq(np.column_stack([x, np.ones(len(x))]), y)[0]
-        self.line_loss = float(np.mean((x_val @ line[:-1] + line[-1] - y_val) ** 2))
+        on_line = x_val @ line[:-1] + line[-1]
+        self.line_loss = float(np.mean((on_line - y_val) ** 2))
+        self.line_r_squared = r_squared(y_val, on_line)
 
         plot = self.plot = Plot("Loss by epoch, and predictions against the truth.")
         progress, scatter = plot.row(
             ("Loss", "epoch", "mean squared error"),
             ("Validation rows", "true value", "prediction"),
-            shares=(2, 1),
+            shares=(1.15, 1),
         )
         self.curves = LiveLossCurves(plot, progress, first_span=25)
         bar = progress.axhline(self.line_loss, color=GREY, ls=":", lw=1.4)
@@ -97,29 +101,36 @@ class _LossCurve:
         plot.add_legend(*self.curves.lines.values(), bar, perfect)
 
     def train(self, settings: Settings) -> Iterator[bool]:
-        x, y, x_val, _ = self.data
+        def update(trainables: list[Node]) -> None:
+            self.update(trainables, settings["rate"])
+
         layers = [Dense(settings["hidden"], "sigmoid"), Dense(1)]
-        session = self.engine.session(
-            layers, x.shape[1], lambda trainables: self.update(trainables, settings["rate"])
-        )
-        self.history = History()
-        for epoch in range(EPOCHS + 1):
-            if epoch:
-                for rows in self.batches(len(x), settings["batch_size"], session.model.rng):
-                    train_step(session, x[rows], y[rows])
-                    yield False
-            self.predictions = session.model.predict(x_val, len(x_val))
-            self.history.record(losses(session, self.data))
+        trainer = self.trainer = Trainer(self.engine, layers, self.data, update)
+        count = len(self.data.x_train)
+        trainer.evaluate(0)
+        yield True
+        for epoch in range(EPOCHS):
+            size = settings["batch_size"]
+            batches = list(islice(self.batches(count, size, trainer.model.rng), count + 1))
+            if len(batches) > count:
+                raise Problem(f"There are more batches than the {count} rows. Do they ever end?")
+            for done, rows in enumerate(batches):
+                trainer.step(epoch + done / len(batches), rows)
+                yield False
+            trainer.evaluate(epoch + 1)
             yield True
 
     def draw(self) -> Caption:
-        epochs, y_val = range(len(self.history["loss"])), self.data[3]
-        self.curves.grow(epochs, self.history, self.line_loss)
-        self.points.set_data(y_val, self.predictions)
-        loss, val_loss = self.history["loss"][-1], self.history["val_loss"][-1]
+        trainer, y_val = self.trainer, self.data.y_test
+        self.curves.grow(trainer, self.line_loss)
+        self.points.set_data(y_val, trainer.val_outputs)
+        loss, val_loss = trainer.history["loss"][-1], trainer.history["val_loss"][-1]
+        scores = {
+            "the network": (val_loss, r_squared(y_val, trainer.val_outputs)),
+            "the best straight line": (self.line_loss, self.line_r_squared),
+        }
         return Caption(
-            f"Epoch {epochs[-1]}.",
-            f"Training loss {number(loss)}, validation loss {number(val_loss)} "
-            f"(R² {number(r_squared(y_val, self.predictions))}). "
-            f"The best straight line has {number(self.line_loss)}.",
+            f"Epoch {trainer.epochs[-1]}.",
+            f"The training loss is {number(loss)}. On the validation rows:",
+            [[name, f"loss {number(a)}", f"R² {number(b)}"] for name, (a, b) in scores.items()],
         )

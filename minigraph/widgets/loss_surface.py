@@ -8,7 +8,7 @@ import numpy as np
 from minigraph.graph import Node
 from minigraph.training.optimizers import sgd_update
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
 from minigraph.widgets.shared.frame import GREY, INK, ORANGE, RED, Caption
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
@@ -16,9 +16,9 @@ from minigraph.widgets.shared.quadratic_loss import QuadraticLoss, diverges
 
 STEPS = 40
 _CONTROLS = {
-    "rate": Control("Learning rate", evenly(0.01, 0.6, 0.01), 0.1),
-    "w": Control("Start w", evenly(-2, 5, 0.1), -1.5),
-    "b": Control("Start b", evenly(-3, 4, 0.1), -2.0),
+    "rate": Slider("Learning rate", evenly(0.01, 0.6, 0.01), 0.1),
+    "w": Slider("Start w", evenly(-2, 5, 0.1), -1.5),
+    "b": Slider("Start b", evenly(-3, 4, 0.1), -2.0),
 }
 
 
@@ -29,24 +29,24 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
     y = 1.5 * x + 0.5 + np.random.default_rng(1).normal(0, 0.5, x.shape)
     columns = np.column_stack([x, np.ones_like(x)])
     best, squares, *_ = np.linalg.lstsq(columns, y)
-    bowl = QuadraticLoss(2 * columns.T @ columns / len(x), best, squares[0] / len(x))
+    error = QuadraticLoss(2 * columns.T @ columns / len(x), best, squares[0] / len(x))
 
     plot = Plot("A path down the loss of a line fit, the line, and the loss by step.")
     surface, fit, progress = plot.row(
         ("The loss, from above", "slope w", "intercept b"),
         ("The line", "x", "y"),
         ("The loss, by step", "step", "mean squared error"),
-        shares=(1.45, 1, 1),
+        shares=(1.3, 1, 1),
     )
     surface.set(xlim=(-2.5, 5.5), ylim=(-3.5, 4.5))
-    star = bowl.draw(plot, surface, "least squares")
+    star = error.draw(plot, surface, "least squares")
     ends = np.array([-0.6, 2.6])
     fit.plot(x, y, ".", color=GREY)
     (ideal,) = fit.plot(ends, best[0] * ends + best[1], "--", color=INK, lw=1.2)
-    ideal.set_label("its line and its loss")
+    ideal.set_label("least squares: line and loss")
     fit.set(xlim=ends, ylim=(-2, 6))
     logarithmic(progress.yaxis)
-    progress.axhline(bowl.least, color=INK, ls="--", lw=1.2)
+    progress.axhline(error.least, color=INK, ls="--", lw=1.2)
     progress.set(xlim=(0, STEPS), ylim=(0.1, 1000))
     trail = plot.line(surface, "o-", color=ORANGE, ms=3, lw=1.2, label="descent")
     origin = plot.line(surface, "s", color=ORANGE, mfc="white", ms=7, mew=1.6, label="start")
@@ -57,8 +57,8 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
     plot.add_legend(origin, trail, star, ideal)
 
     def redraw(rate: float, w: float, b: float) -> Caption:
-        path, problem = bowl.descend((w, b), lambda: lambda nodes: update(nodes, rate), STEPS)
-        losses = bowl.loss(path)
+        path, problem = error.descend((w, b), lambda: lambda nodes: update(nodes, rate), STEPS)
+        losses = error.loss(path)
         trail.set_data(*path.T)
         origin.set_data([w], [b])
         line.set_data(ends, path[-1, 0] * ends + path[-1, 1])
@@ -67,22 +67,16 @@ def loss_surface(update: Callable[[list[Node], float], Any] = sgd_update) -> Any
         went = f"The loss went from {number(losses[0])} to {number(losses[-1])}"
         headline, detail = f"{went} in {len(path) - 1} steps.", ""
         if diverges(losses):
-            too_long = rate * np.linalg.eigvalsh(bowl.curvature)[-1] > 2
+            too_long = rate * np.linalg.eigvalsh(error.curvature)[-1] > 2
             why = (
                 "Each step overshoots by more than the last."
                 if too_long
                 else "Do the steps go uphill?"
             )
             headline, detail = "Diverging.", f"{headline} {why}"
-        table = [
-            [
-                name,
-                f"w = {number(end[0])},",
-                f"b = {number(end[1])},",
-                f"loss {number(bowl.loss(end))}",
-            ]
-            for name, end in (("descent", path[-1]), ("least squares", best))
-        ]
+        table = [["", "w", "b", "loss"]]
+        for name, end in (("descent", path[-1]), ("least squares", best)):
+            table.append([name, *map(number, end), number(error.loss(end))])
         return Caption(headline, detail, table, problem)
 
     return show.explore(plot, _CONTROLS, redraw)

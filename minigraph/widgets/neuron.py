@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from matplotlib.patches import Polygon
 
-from minigraph.graph import Constant, Node, run
+from minigraph.graph import Array, Constant, Node, run
 from minigraph.training.model import LIBRARY_NODES
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
 from minigraph.widgets.shared.frame import BLUE, GREEN, GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import finite
+from minigraph.widgets.shared.problems import call_with_time_limit, finite
 
-GOAL, REACH = 0.03, 10
+GOAL, MAX_Z = 0.03, 10
 _RANGE = evenly(-5, 5, 0.1)
 _CONTROLS = {
-    "w1": Control("Weight w₁", _RANGE, -0.5),
-    "w2": Control("Weight w₂", _RANGE, 1.0),
-    "b": Control("Bias b", _RANGE, 0.0),
+    "w1": Slider("Weight w₁", _RANGE, -0.5),
+    "w2": Slider("Weight w₂", _RANGE, 1.0),
+    "b": Slider("Bias b", _RANGE, 0.0),
 }
 
 
@@ -38,13 +38,13 @@ def neuron(nodes: Mapping[str, type[Node]] | None = None) -> Any:
 
     plot = Plot("Two classes of points, a neuron's output for each, and its loss.")
     plane, fit, meter = plot.row(
-        ("Where it draws the line", "input x₁", "input x₂"),
-        ("What it answers", "z = w₁x₁ + w₂x₂ + b", "output σ(z)"),
+        ("The decision boundary", "input x₁", "input x₂"),
+        ("The output", "z = w₁x₁ + w₂x₂ + b", "output σ(z)"),
         ("Loss", "", "mean squared error"),
-        shares=(5, 6.4, 1),
+        shares=(3.2, 4, 1.25),
     )
     plane.set(xlim=(-3, 3), ylim=(-3, 3))
-    fit.set(xlim=(-REACH * 1.04, REACH * 1.04), ylim=(-0.06, 1.06))
+    fit.set(xlim=(-MAX_Z * 1.04, MAX_Z * 1.04), ylim=(-0.06, 1.06))
     meter.set(xlim=(-1, 1), ylim=(0, 1), xticks=[])
     side = Polygon([[0, 0]], color=ORANGE, alpha=0.12, lw=0, label="output above 0.5")
     plane.add_patch(plot.moving(side))
@@ -59,15 +59,19 @@ def neuron(nodes: Mapping[str, type[Node]] | None = None) -> Any:
     goal = plot.moving(meter.axhline(GOAL, color=GREEN, ls="--", lw=1.4, label="goal"))
     plot.add_legend(*targets, side, curve, errors, goal)
 
-    def update(w1: float, w2: float, b: float) -> Caption:
+    grid = np.linspace(-MAX_Z, MAX_Z, 101)[:, None]
+
+    def compute(w1: float, w2: float, b: float) -> list[Array]:
         linear = kinds["Linear"](Constant(x), Constant([[w1], [w2]]), Constant([b]))
         output = kinds["Sigmoid"](linear)
-        z, a, loss = run([linear, output, kinds["MSE"](Constant(y), output)])
-        for value, source in ((z, "Linear"), (a, "Sigmoid"), (loss, "MSE")):
-            finite(value, source)
-        grid = np.linspace(-REACH, REACH, 101)[:, None]
-        curve.set_data(grid, finite(run(kinds["Sigmoid"](Constant(grid))), "Sigmoid"))
-        z, gaps = z.clip(-REACH, REACH), np.full_like(y, np.nan)  # NaN lifts the pen.
+        loss = kinds["MSE"](Constant(y), output)
+        values = run([linear, output, loss, kinds["Sigmoid"](Constant(grid))])
+        return list(map(finite, values, ["Linear", "Sigmoid", "MSE", "Sigmoid"]))
+
+    def update(w1: float, w2: float, b: float) -> Caption:
+        z, a, loss, sigmoid = call_with_time_limit(compute, w1, w2, b)
+        curve.set_data(grid, sigmoid)
+        z, gaps = z.clip(-MAX_Z, MAX_Z), np.full_like(y, np.nan)  # NaN leaves a gap in a line.
         errors.set_data(np.hstack([z, z, gaps]).ravel(), np.hstack([y, a, gaps]).ravel())
         for (rows, *_), points in zip(classes, targets, strict=True):
             points.set_data(z[rows], y[rows])

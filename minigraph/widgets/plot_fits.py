@@ -22,13 +22,18 @@ def plot_fits(fits: Mapping[str, tuple[Callable[[Array], Any], Split]]) -> Plot:
         raise ValueError("plot_fits needs at least one `title: (predict, data)`.")
     columns = 3 if len(fits) % 3 == 0 else min(len(fits), 2)
     rows = -(-len(fits) // columns)
-    plot = Plot(f"Fits of a noisy parabola: {', '.join(map(str, fits))}.", 36 + 300 * rows)
-    panels = [a for k in range(rows) for a in plot.row(*[("", "x", "y")] * columns, top=300 * k)]
-    for spare in panels[len(fits) :]:
-        spare.remove()
-    for (title, (predict, rows_of_data)), axes in zip(fits.items(), panels, strict=False):
+    plot = Plot(f"Fits of a noisy parabola: {', '.join(map(str, fits))}.", 36 + 304 * rows)
+    labels = [(str(title), "x", "y") for title in fits]
+    panels = [
+        axes
+        for row in range(rows)
+        for axes in plot.row(
+            *labels[row * columns :][:columns], shares=[1] * columns, top=304 * row
+        )
+    ]
+    for (title, (predict, rows_of_data)), axes in zip(fits.items(), panels, strict=True):
         data, fit = Split(*rows_of_data), FitPlot(plot, axes)
-        room = (WIDTH / columns - 30) / 0.9  # A bold letter is at most 0.9 pixels a point wide.
+        room = (WIDTH / columns - 70) / 0.9  # A bold letter is at most 0.9 pixels a point wide.
         axes.set_title(title, y=1, size=min(10, room / max(len(str(title)), 1)))
         with guarded() as caught:
             fit.show(data, finite(np.reshape(predict(GRID.copy()), -1), "predict"))

@@ -16,7 +16,7 @@ def plot_history(history: History) -> Plot:
     scores = [score for score in ("loss", "accuracy") if score in history]
     plot = Plot(f"The {' and the '.join(scores)} of a training run, by epoch.")
     epochs = range(1, max(map(len, history.values())) + 1)
-    panels = plot.row(*((score.capitalize(), "epoch", score) for score in scores))
+    panels = plot.row(*((score.capitalize(), "epoch", score) for score in scores), shares=(1, 1))
     for score, axes in zip(scores, panels, strict=True):
         curves = ScoreCurves(plot, axes, score)
         drawn = curves.show(epochs, history)

@@ -9,7 +9,7 @@ import numpy as np
 
 from minigraph.graph import Array
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number, shorten
 from minigraph.widgets.shared.frame import BLUE, GREEN, INK, ORANGE, PURPLE, RED, Caption
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
@@ -17,11 +17,11 @@ from minigraph.widgets.shared.quadratic_loss import QuadraticLoss, diverges
 
 STEPS = 100
 _CONTROLS = {
-    "rate": Control("Learning rate", [0.01, 0.02, *evenly(0.05, 1, 0.05)], 0.35),
-    "steps": Control("Steps", range(STEPS + 1), STEPS),
+    "rate": Slider("Learning rate", [0.01, 0.02, *evenly(0.05, 1, 0.05)], 0.35),
+    "steps": Slider("Steps", range(STEPS + 1), STEPS),
 }
-_PENS = [(ORANGE, "o", "-"), (BLUE, "s", "--"), (GREEN, "^", "-."), (PURPLE, "D", ":")]
-_PENS += [(INK, "v", "-"), (RED, "P", "--")]
+_LINE_STYLES = [(ORANGE, "o", "-"), (BLUE, "s", "--"), (GREEN, "^", "-."), (PURPLE, "D", ":")]
+_LINE_STYLES += [(INK, "v", "-"), (RED, "P", "--")]
 
 
 @styled()
@@ -33,28 +33,28 @@ def race(optimizers: Mapping[str, Callable[[float], Any]]) -> Any:
     names = [shorten(str(name)) for name in optimizers]
 
     columns = min(len(names) + 1, 110 // (max(10, *map(len, names)) + 8))
-    height = 336 + 20 * (len(names) // columns)  # The legend grows by rows.
+    height = 340 + 20 * (len(names) // columns)  # The legend grows by rows.
     plot = Plot("The paths of optimisers down a narrow valley, and their losses.", height)
     surface, progress = plot.row(
         ("A narrow valley, from above", "along the valley", "across the valley"),
         ("The loss, by step", "step", "loss"),
-        shares=(1.7, 1),
+        shares=(1.15, 1),
     )
     surface.set(xlim=(-10, 4), ylim=(-2.2, 2.2))
     star = valley.draw(plot, surface, "the bottom")
     logarithmic(progress.yaxis)
     progress.set(xlim=(0, STEPS), ylim=(1e-8, 100))
-    runners = [
+    lines = [
         (
             plot.line(surface, color=colour, marker=marker, ms=2.5, lw=0.9, alpha=0.85),
             plot.line(surface, marker, color=colour, ms=8, mec="white", zorder=3),
             plot.line(progress, color=colour, ls=dashes, marker=marker, markevery=20, ms=4, lw=1.4),
         )
-        for _, (colour, marker, dashes) in zip(names, cycle(_PENS))
+        for _, (colour, marker, dashes) in zip(names, cycle(_LINE_STYLES))
     ]
-    for name, (_, _, curve) in zip(names, runners, strict=True):
+    for name, (_, _, curve) in zip(names, lines, strict=True):
         curve.set_label(name)
-    plot.add_legend(*(curve for _, _, curve in runners), star, columns=columns)
+    plot.add_legend(*(curve for _, _, curve in lines), star, columns=columns)
 
     @lru_cache(maxsize=1)
     def run_all(rate: float) -> list[tuple[Array, str]]:
@@ -66,15 +66,20 @@ def race(optimizers: Mapping[str, Callable[[float], Any]]) -> Any:
     def redraw(rate: float, steps: int) -> Caption:
         table, problems = [], []
         for name, (whole, problem), (trail, head, curve) in zip(
-            names, run_all(rate), runners, strict=True
+            names, run_all(rate), lines, strict=True
         ):
             path = whole[: steps + 1]
             losses = valley.loss(path)
             trail.set_data(*path.T)
             head.set_data(*path[-1:].T)
             curve.set_data(range(len(path)), losses)
-            fate = "✗ failed" if problem else "✗ diverging" if diverges(valley.loss(whole)) else ""
-            table.append([name, number(losses[-1]), fate])
+            status = (
+                "✗ failed" if problem else "✗ diverging" if diverges(valley.loss(whole)) else ""
+            )
+            if (reached := len(path) - 1) < steps:
+                table.append([name, "–", f"{status}: {number(losses[-1])} at step {reached}"])
+            else:
+                table.append([name, number(losses[-1]), status])
             problems += [f"{name}: {problem}"] if problem else []
         return Caption(f"The loss after {steps} steps:", "", table, "\n".join(problems))
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from minigraph import numeric
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import Control, evenly
+from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
 from minigraph.widgets.shared.frame import BLUE, GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
-from minigraph.widgets.shared.problems import finite
+from minigraph.widgets.shared.problems import call_with_time_limit, finite
 
 _STEPS = [float(f"{first}e{power}") for power in range(-14, 0) for first in (1, 2, 5)] + [1.0]
-_CONTROLS = {"h": Control("Step h", _STEPS, 1.0), "x": Control("Point x", evenly(0, 3, 0.1), 1.0)}
+_CONTROLS = {"h": Slider("Step h", _STEPS, 1.0), "x": Slider("Point x", evenly(0, 3, 0.1), 1.0)}
 #: An error of exactly 0 has no place on a logarithmic axis, so it is drawn here.
 _FLOOR = 2e-14
 
@@ -24,7 +24,7 @@ def step_size(central_difference: Callable[..., Any] = numeric.central_differenc
     """Secants on sin x, and their error against h. Pass your own `f(function, x, h)`."""
     plot = Plot("Secants on a sine curve, and the error of their slopes against h.")
     near, errors = plot.row(
-        ("The secants", "x", "sin x"), ("How far their slopes are off", "step h", "error")
+        ("The secants", "x", "sin x"), ("The error of their slopes", "step h", "error")
     )
     grid = np.linspace(-1.2, 4.2, 200)
     near.plot(grid, np.sin(grid), color=INK)
@@ -32,7 +32,7 @@ def step_size(central_difference: Callable[..., Any] = numeric.central_differenc
     logarithmic(errors.xaxis)
     logarithmic(errors.yaxis)
     errors.set(xlim=(4e-15, 3), ylim=(1e-14, 3))
-    errors.text(0.03, 0.04, "← rounding takes over", transform=errors.transAxes, color=GREY)
+    errors.text(0.03, 0.04, "← rounding dominates", transform=errors.transAxes, color=GREY)
     tangent = plot.line(near, ":", color=GREY, label="true slope, cos x")
     methods = [
         (_one_sided, (0, 1), "one-sided", {"color": ORANGE, "ls": "--"}, "s"),
@@ -53,17 +53,21 @@ def step_size(central_difference: Callable[..., Any] = numeric.central_differenc
         tangent.set_data(ends, np.sin(x) + truth * (ends - x))
         table = [["true slope", f"{truth:.12f}"]]
         for (method, offsets, name, _, _), (secant, curve, dot) in zip(methods, drawn, strict=True):
-            slopes = [finite(method(np.sin, x, step), f"The {name} difference") for step in _STEPS]
-            misses, chosen = np.abs(np.subtract(slopes, truth)), _STEPS.index(h)
+            *slopes, slope = call_with_time_limit(_slopes, method, name, x, [*_STEPS, h])
             left, right = x + h * np.array(offsets)
             xs = np.array([ends[0], left, right, ends[1]])
-            secant.set_data(xs, np.sin(left) + slopes[chosen] * (xs - left))
-            curve.set_data(_STEPS, misses.clip(_FLOOR, 2))
-            dot.set_data([h], [misses[chosen].clip(_FLOOR, 2)])
-            table.append([name, f"{slopes[chosen]:.12f}", f"off by {number(misses[chosen], 2)}"])
+            secant.set_data(xs, np.sin(left) + slope * (xs - left))
+            curve.set_data(_STEPS, np.abs(np.subtract(slopes, truth)).clip(_FLOOR, 2))
+            error = abs(slope - truth)
+            dot.set_data([h], [np.clip(error, _FLOOR, 2)])
+            table.append([name, f"{slope:.12f}", f"off by {number(error, 2)}"])
         return Caption(f"h = {number(h)} at x = {number(x)}.", table=table)
 
     return show.explore(plot, _CONTROLS, update)
+
+
+def _slopes(method: Callable[..., Any], name: str, x: float, steps: list[float]) -> list[float]:
+    return [finite(method(np.sin, x, h), f"The {name} difference") for h in steps]
 
 
 def _one_sided(function: Callable[[float], float], x: float, h: float) -> float:

@@ -21,7 +21,7 @@ from unittest.mock import patch
 import ipywidgets
 import matplotlib.pyplot as plt
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.controls import starting
+from minigraph.widgets.shared.controls import initial_settings
 
 def through_interact(call):
     def parts():
@@ -30,7 +30,7 @@ def through_interact(call):
 
     def draw(value):
         plot, controls, update = parts()
-        update(**starting(controls) | {name: value})
+        update(**initial_settings(controls) | {name: value})
         plot.set_dpi(100)
         plt.figure(plot)
         plt.show()
@@ -40,16 +40,25 @@ def through_interact(call):
     ipywidgets.interact(draw, value=slider)
 """
 
-MOVE = """(area, key) => new Promise(done => {
-    const start = performance.now()
-    const loaded = () => done(performance.now() - start)
-    area.addEventListener('load', loaded, {capture: true, once: true})
-    area.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}))
+MOVE = """(area, way) => new Promise(done => {
+    const start = performance.now(), finish = () => done(performance.now() - start)
+    const slider = area.querySelector('input[type=range]')
+    if (slider) {
+        // A widget puts a picture in the page once it is decoded.
+        const observer = new MutationObserver(() => { observer.disconnect(); finish() })
+        observer.observe(area.querySelector('.minigraph-picture'), {childList: true})
+        slider.stepUp(way)
+        slider.dispatchEvent(new Event('input'))
+    } else {
+        area.addEventListener('load', finish, {capture: true, once: true})
+        const key = way > 0 ? 'ArrowRight' : 'ArrowLeft'
+        area.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}))
+    }
 })"""
 
 PAUSE = """area => new Promise(done => {
     const [start, pause] = area.querySelectorAll('button'), began = performance.now()
-    new MutationObserver(() => start.disabled || done(performance.now() - began))
+    new MutationObserver(() => start.ariaDisabled === 'true' || done(performance.now() - began))
         .observe(start, {attributes: true})
     pause.click()
 })"""
@@ -62,12 +71,12 @@ def sliders(notebook):
         areas = [notebook.run(notebook.add(source)) for source in sources]
         times = [[], []]
         for area in areas:
-            expect(area.locator("img")).to_be_visible()
+            expect(area.locator("img:visible").first).to_be_visible()
         for move in range(MOVES):
             for area, taken in zip(areas, times, strict=True):
                 area.scroll_into_view_if_needed()
                 notebook.page.wait_for_timeout(250)
-                taken.append(area.evaluate(MOVE, "ArrowRight" if move % 2 else "ArrowLeft"))
+                taken.append(area.evaluate(MOVE, 1 if move % 2 else -1))
         ours, theirs = map(median, times)
         print(f"  {name:<14}{ours:5.0f} ms   interact {theirs:4.0f} ms   ratio {ours / theirs:.2f}")
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.browser.lab import ROOT, chromium, jupyterlab
-from tests.widgets.examples import LIVE, PLAIN, SETUP, TRAINED
+from tests.widgets.examples import DIGIT_STROKES, LIVE, PLAIN, SETUP, TRAINED
 
 DIAGNOSIS = """from minigraph.check import check, given
 
@@ -32,14 +32,15 @@ def pose(name, widget):
     if name in STEPS:
         presses, words = STEPS[name]
         for _ in range(presses):
-            with widget.changing():
-                widget.button("Next").click()
+            widget.button("Next").click()
         expect(widget.caption).to_contain_text(words)
-    elif name in ("loss-curve", "fit-playground"):
+    elif name in ("loss-curve", "fit-playground", "classification-playground"):
         widget.button("Start").click()
         widget.caption.page.wait_for_timeout(7000)
         widget.button("Pause").click()
         expect(widget.button("Start")).to_be_enabled()
+    elif name == "draw-digit":
+        widget.draw(DIGIT_STROKES[7])
     elif name in ("neuron", "loss-surface"):
         with widget.changing():
             widget.slide("Weight w₁" if name == "neuron" else "Learning rate", 0.62)
@@ -60,22 +61,24 @@ def save(area, path):
 @click.command()
 @click.option("--theme", type=click.Choice(["Light", "Dark"]), default="Light")
 @click.option("--into", type=click.Path(path_type=Path), default=ROOT / "docs" / "images")
-def main(theme, into):
+@click.option("--width", default=1280, help="Of the window, in pixels.")
+def main(theme, into, width):
     into.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as home,
         chromium() as browser,
         jupyterlab(browser, Path(home)) as lab,
-        lab.new("gallery.ipynb", SETUP + TRAINED) as notebook,
+        lab.new("gallery.ipynb", SETUP + TRAINED, height=1500) as notebook,
     ):
         notebook.theme(theme)
+        notebook.resize(width)
         notebook.run(0)
         for name, source in LIVE.items():
             widget = notebook.widget(notebook.add(source))
             pose(name, widget)
             save(widget.root, into / f"{name}.png")
         for name, source in PLAIN.items():
-            save(notebook.run(notebook.add(source)).locator("img"), into / f"{name}.png")
+            save(notebook.run(notebook.add(source)).get_by_role("figure"), into / f"{name}.png")
         expect(notebook.run(notebook.add(DIAGNOSIS))).to_contain_text("MSE.backward")
         notebook.run(notebook.add(""))  # Moves the cell's toolbar out of the picture.
         save(notebook.cell(-2), into / "diagnosis.png")

@@ -98,8 +98,8 @@ class Lab:
         page.wait_for_function(f"window.jupyterapp && {kernel}?.status === 'idle'")
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         try:
-            yield Notebook(page)
-            page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
+            yield (notebook := Notebook(page))
+            notebook.shut_down_kernel()
         finally:
             page.close()
 
@@ -137,6 +137,15 @@ class Notebook:
         )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
+    def resize(self, width):
+        self.page.set_viewport_size(self.page.viewport_size | {"width": width})
+
+    def restart_kernel(self):
+        self.page.evaluate(f"{_PANEL}.sessionContext.restartKernel()")
+
+    def shut_down_kernel(self):
+        self.page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
+
     def _index(self, cell):
         ids = self.page.evaluate(f"{_PANEL}.content.widgets.map(cell => cell.model.id)")
         return ids.index(cell) if isinstance(cell, str) else range(len(ids))[cell]
@@ -171,24 +180,12 @@ class Notebook:
 
 class Widget:
     def __init__(self, root):
-        self.root, self.image = root, root.locator("img.widget-image")
-        self.caption = root.locator(".widget-html-content")
-        expect(self.image).to_be_visible()
+        self.root, self.images = root, root.locator(".minigraph-picture img")
+        self.caption = root.locator(".minigraph-caption")
+        expect(self.images.first).to_be_visible()
 
     def picture(self):
-        """The pixels that the browser shows."""
-        return self.image.evaluate(
-            """async image => {
-                while (!image.complete || !image.naturalWidth) {
-                    await new Promise(requestAnimationFrame)
-                }
-                const canvas = document.createElement('canvas')
-                canvas.width = image.width
-                canvas.height = image.height
-                canvas.getContext('2d').drawImage(image, 0, 0, image.width, image.height)
-                return canvas.toDataURL()
-            }"""
-        )
+        return pictures_in(self.root)
 
     @contextmanager
     def changing(self):
@@ -200,16 +197,46 @@ class Widget:
     def button(self, name):
         return self.root.get_by_role("button", name=name)
 
-    def control(self, label):
-        named = self.root.page.get_by_text(label, exact=True)
-        return self.root.locator(".widget-inline-hbox").filter(has=named)
+    def slider(self, label):
+        return self.root.get_by_role("slider", name=label, exact=True)
+
+    def box(self, label):
+        return self.root.get_by_role("textbox", name=f"{label}, as a number")
+
+    def menu(self, label):
+        return self.root.get_by_role("combobox", name=label, exact=True)
 
     def slide(self, label, share):
         """Click a slider's track, `share` of the way along it."""
-        track = self.control(label).locator(".noUi-base")
-        size = track.bounding_box()
+        size = self.slider(label).bounding_box()
         along = min(max(share * size["width"], 1), size["width"] - 1)
-        track.click(position={"x": along, "y": size["height"] / 2}, force=True)
+        self.slider(label).click(position={"x": along, "y": size["height"] / 2})
 
-    def choose(self, label, option):
-        self.control(label).locator("select").select_option(option)
+    def type(self, label, text):
+        self.box(label).fill(text)
+        self.box(label).press("Enter")
+
+    def draw(self, strokes, pointer="mouse"):
+        """Draw on the pad with a "mouse", a "pen" or by "touch". Points run from 0 to 1."""
+        pad = self.root.locator("canvas")
+        pad.scroll_into_view_if_needed()
+        box, browser = pad.bounding_box(), self.root.page.context.new_cdp_session(self.root.page)
+        for stroke in strokes:
+            events = [(0, stroke[0]), *((1, point) for point in stroke[1:]), (2, stroke[-1])]
+            for phase, (x, y) in events:
+                at = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+                if pointer == "touch":
+                    kind = ("touchStart", "touchMove", "touchEnd")[phase]
+                    touch = {"type": kind, "touchPoints": [at] if phase < 2 else []}
+                    browser.send("Input.dispatchTouchEvent", touch)
+                else:
+                    kind = ("mousePressed", "mouseMoved", "mouseReleased")[phase]
+                    press = {"type": kind, "button": "left", "pointerType": pointer}
+                    browser.send("Input.dispatchMouseEvent", press | at)
+
+
+def pictures_in(area):
+    """The data of each image that can be seen there."""
+    return area.evaluate(
+        "area => [...area.querySelectorAll('img')].filter(i => i.checkVisibility()).map(i => i.src)"
+    )

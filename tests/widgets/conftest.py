@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from minigraph.widgets.shared import front_end
+from minigraph.checker.watchdog import Limits
+from minigraph.widgets.shared import front_end, problems
 
 
 class Kernel:
@@ -27,21 +28,20 @@ class Kernel:
         self.runner.run(asyncio.wait_for(wait(), 60))
 
     def set(self, panel, **settings):
-        for name, value in settings.items():
-            panel.inputs[name].value = value
+        panel.values = panel.values | settings
         self.idle()
         return panel.frame.caption
 
-    def click(self, button, until=lambda: True):
-        button.click()
+    def press(self, panel, button, until=lambda: True):
+        panel.press(button)
         self.idle(until)
 
     def frames(self, widget, *arguments, **options):
         """Every frame of a stepper, by pressing Next."""
         panel = self.show(widget, *arguments, **options)
         frames = [panel.frame]
-        while not panel.next.disabled:
-            self.click(panel.next)
+        while panel.buttons["Next"]:
+            self.press(panel, "Next")
             frames.append(panel.frame)
         return frames
 
@@ -57,3 +57,8 @@ def kernel(monkeypatch):
         yield (kernel := Kernel(runner))
         for panel in kernel.panels:
             panel.close_all_parts()
+
+
+@pytest.fixture
+def short_time_limit(monkeypatch):
+    monkeypatch.setattr(problems, "LIMITS", Limits(lines=20_000))

@@ -1,6 +1,7 @@
 """One call of each widget, as notebook cells. The tests, benchmarks and gallery share them."""
 
 import nbformat
+import numpy as np
 from nbclient import NotebookClient
 
 SETUP = """
@@ -41,6 +42,7 @@ LIVE = {
     "loss-curve": "widgets.loss_curve()",
     "fit-playground": "widgets.fit_playground()",
     "classifier-view": "widgets.classifier_view(model, *held_out)",
+    "draw-digit": "widgets.draw_digit(model)",
 }
 
 PLAIN = {
@@ -48,6 +50,14 @@ PLAIN = {
     "history": "history.plot()",
     "fits": "widgets.plot_fits({f'Degree {d}': polynomial(d) for d in (1, 2, 11)})",
     "feature-maps": "widgets.feature_maps(model, digits.x_test[0])",
+}
+
+#: Small, and each in a different corner of the pad.
+_OVAL = np.linspace(0, 2 * np.pi, 20)
+DIGIT_STROKES = {
+    0: [np.column_stack([0.8 + 0.1 * np.sin(_OVAL), 0.2 - 0.15 * np.cos(_OVAL)]).tolist()],
+    1: [[[0.12, 0.55], [0.11, 0.75], [0.1, 0.95]]],
+    7: [[[0.65, 0.6], [0.78, 0.6], [0.9, 0.59]], [[0.9, 0.59], [0.82, 0.76], [0.75, 0.95]]],
 }
 
 

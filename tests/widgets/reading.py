@@ -10,8 +10,9 @@ def texts(svg):
 
 
 def words(frame):
-    return texts(frame.picture.data)
+    return texts(frame.picture.encode())
 
 
 def rows(frame):
-    return [" ".join(" ".join(row).split()) for row in frame.caption.table]
+    caption = frame.caption
+    return [" ".join(" ".join(row).split()) for row in (*caption.equations, *caption.table)]

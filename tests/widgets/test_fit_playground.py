@@ -8,8 +8,8 @@ def test_a_deep_network_fits_the_parabola_and_a_linear_one_cannot(kernel):
 
     def loss_at_epoch_200(**settings):
         kernel.set(panel, **settings)
-        kernel.click(panel.start_button, until=lambda: panel.frame.caption.headline == "Epoch 200.")
-        kernel.click(panel.pause_button)
+        kernel.press(panel, "Start", until=lambda: panel.frame.caption.headline == "Epoch 200.")
+        kernel.press(panel, "Pause")
         return float(re.search(r"\d+\.\d+", panel.frame.caption.detail)[0])
 
     assert loss_at_epoch_200(points=64, noise=0, dropout=0.05, decay=0.0001) < 0.1

@@ -10,7 +10,7 @@ from tests.widgets.examples import execute_all
 def test_without_a_front_end_each_widget_is_one_plain_figure_also_in_html():
     cells = execute_all(timeout=120)
     page, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=[*cells.values()]))
-    assert page.count('src="data:image/') == len(cells)
+    assert page.count('role="figure"') == len(cells)
     for name, cell in cells.items():
         (output,) = cell.outputs
         assert {"image/png", "image/svg+xml"} & set(output.data), name

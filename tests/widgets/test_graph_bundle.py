@@ -1,3 +1,5 @@
+import re
+import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -5,8 +7,8 @@ import numpy as np
 import pytest
 from matplotlib.transforms import Bbox
 
-from minigraph import Add, Input, Linear, Mul, Neg, Sigmoid, Variable, run
-from tests.widgets.reading import AWKWARD_NAMES, texts
+from minigraph import Add, Input, Linear, Mul, Neg, Sigmoid, Variable, run, widgets
+from tests.widgets.reading import AWKWARD_NAMES, rows, texts
 
 
 def drawn(node):
@@ -66,3 +68,17 @@ def test_a_graph_too_large_to_draw_gets_a_summary():
     assert set(bundle) == {"text/plain", "text/html"}
     assert "100,000 nodes and 99,999 edges" in bundle["text/plain"]
     assert "Neg 99,999" in bundle["text/plain"]
+
+
+def test_the_alt_text_lists_the_graph():
+    html = Add(Input("x"), Input("y"), name="q")._repr_mimebundle_()["text/html"]
+    assert "q Add from x, y" in re.search('alt="(.*?)"', html)[1]
+
+
+def test_without_graphviz_a_graph_and_its_steps_are_listed(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    end = Add(Variable(1, "x"), Variable(2, "y"), name="q")
+    html = end._repr_mimebundle_()["text/html"]
+    assert "pygraphviz is not installed" in html and "from x, y" in html and "<img" not in html
+    assert "q = x + y = 1 + 2 = 3" in rows(widgets.stepper(end, backward=False))
+    assert "b pick 2 from a" in rows(widgets.sort_stepper({"a": ["b"], "b": []}))

@@ -5,7 +5,7 @@ from minigraph import widgets
 
 def test_descent_reaches_least_squares_and_too_long_a_step_diverges(kernel):
     panel = kernel.show(widgets.loss_surface)
-    descent, least_squares = kernel.set(panel, rate=0.3).table
+    _, descent, least_squares = kernel.set(panel, rate=0.3).table
     assert descent[1:] == least_squares[1:]
     caption = kernel.set(panel, rate=0.6)
     assert caption.headline == "Diverging." and "overshoots" in caption.detail
@@ -31,7 +31,7 @@ def test_a_path_that_only_bounces_is_not_called_diverging(kernel):
 
 
 def test_nan_from_the_update_shows():
-    def spoil(trainables, learning_rate):
+    def make_nan(trainables, learning_rate):
         trainables[0].value *= np.nan
 
-    assert widgets.loss_surface(spoil).caption.problem == "The update gave NaN."
+    assert widgets.loss_surface(make_nan).caption.problem == "The update gave NaN."

@@ -31,10 +31,10 @@ def test_an_error_shows_and_goes_away_again(kernel):
 
 @pytest.mark.parametrize("kind", ["Linear", "Sigmoid", "MSE"])
 def test_nan_is_traced_to_its_node(kind):
-    class Spoilt(Node):
+    class Broken(Node):
         def forward(self, first, *_):
             return first[:, :1] * np.nan
 
-    frame = widgets.neuron({kind: Spoilt})
+    frame = widgets.neuron({kind: Broken})
     assert frame.caption.problem == f"{kind} gave NaN."
     assert frame.picture.format == "png"

@@ -7,12 +7,12 @@ from matplotlib.text import Text
 from PIL import Image
 
 from minigraph import widgets
-from minigraph.widgets.shared.plot import Plot
+from minigraph.widgets.shared.plot import SHARPNESS, Plot
 from tests.widgets.examples import LIVE, PLAIN, SETUP, TRAINED
 
 
 def pixels(plot):
-    return np.asarray(Image.open(io.BytesIO(plot.picture().data)))
+    return np.asarray(Image.open(io.BytesIO(plot.picture().encode())))
 
 
 @pytest.mark.parametrize("top", [1, 5])
@@ -38,7 +38,13 @@ def test_the_notebooks_style_neither_changes_a_widget_nor_is_changed():
         assert matplotlib.rcParams["font.size"] == 30
 
 
-def test_axes_have_labels_and_no_text_is_cut_off_or_overlaps(monkeypatch):
+def inside(box, plot, part):
+    left, bottom, right, top = box.extents / SHARPNESS
+    top, bottom = plot.height - top, plot.height - bottom
+    return part[0] <= left and part[1] <= top and right <= part[2] and bottom <= part[3]
+
+
+def test_axes_have_labels_and_each_text_lies_clear_within_one_narrow_tile(monkeypatch):
     boxes, draw, picture = {}, Text.draw, Plot.picture
 
     def noted(text, renderer):
@@ -58,11 +64,26 @@ def test_axes_have_labels_and_no_text_is_cut_off_or_overlaps(monkeypatch):
     exec(SETUP + TRAINED, names)
     for source in (LIVE | PLAIN).values():
         eval(source.splitlines()[-1], names)._repr_mimebundle_()
-    assert len(plots) == 10
+    assert len(plots) == 11
     for plot, drawn in plots:
         for axes in plot.axes:
             if axes.axison and len(axes.get_xticks()):
                 assert axes.get_xlabel() and axes.get_ylabel()
+        parts = [bounds for bounds, _ in (*plot._tiles, *plot._legend_entries())]
+        assert all(right - left <= 460 for left, _, right, _ in parts)
         for text, box in drawn.items():
             assert all(plot.bbox.contains(*corner) for corner in box.corners()), text
+            assert sum(inside(box, plot, part) for part in parts) == 1, text
             assert [other for other in drawn if drawn[other].overlaps(box)] == [text]
+
+
+def test_an_interrupted_drawing_loses_no_curve(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    plot = Plot("")
+    line = plot.line(plot.row(("", "x", "y"))[0])
+    monkeypatch.setattr(plot.canvas, "draw", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        plot.picture()
+    assert line.get_visible()

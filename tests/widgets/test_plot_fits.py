@@ -11,4 +11,4 @@ def test_each_panel_gives_its_errors_or_what_went_wrong():
         ("$x^$", "training MSE 9\nheld-out MSE 9"),
         ("<b>x</b>", "✗ predict gave NaN."),
     ]
-    assert plot.picture().data.startswith(b"\x89PNG")
+    assert plot.picture().encode().startswith(b"\x89PNG")

@@ -14,3 +14,9 @@ def test_the_errors_are_those_that_taylor_predicts(kernel):
 def test_it_shows_the_learners_difference():
     assert rows(widgets.step_size(lambda f, x, h: 2.0))[2] == "central 2.000000000000 off by 1.5"
     assert "`return` missing" in widgets.step_size(lambda f, x, h: None).caption.problem
+
+
+def test_a_typed_step_between_the_sliders_options_is_used(kernel):
+    panel = kernel.show(widgets.step_size)
+    kernel.set(panel, h=0.003)
+    assert rows(panel.frame)[1].endswith("off by 0.0013")

@@ -1,7 +1,21 @@
 import numpy as np
 import pytest
 
-from minigraph import MSE, Add, GraphError, Input, Linear, Log, Mul, Neg, Node, ReLU, Sum, Variable
+from minigraph import (
+    MSE,
+    Add,
+    GraphError,
+    Input,
+    Linear,
+    Log,
+    Mul,
+    Neg,
+    Node,
+    ReLU,
+    Sigmoid,
+    Sum,
+    Variable,
+)
 from minigraph.widgets import stepper
 from tests.widgets.reading import AWKWARD_NAMES, rows, words
 
@@ -45,12 +59,12 @@ def test_equations_call_an_unnamed_result_l_unless_that_is_taken():
 
 def test_back_returns_to_the_same_picture(kernel):
     panel = kernel.show(stepper, fork())
-    start = panel.image.value
-    assert panel.back.disabled
-    kernel.click(panel.next)
-    assert panel.image.value != start
-    kernel.click(panel.back)
-    assert panel.image.value == start
+    start = panel.picture_html
+    assert not panel.buttons["Back"]
+    kernel.press(panel, "Next")
+    assert panel.picture_html != start
+    kernel.press(panel, "Back")
+    assert panel.picture_html == start
 
 
 def test_small_arrays_are_written_out_and_large_ones_give_their_shape(kernel):
@@ -77,10 +91,79 @@ def test_the_first_node_that_disagrees_is_marked_when_it_is_reached(kernel):
     assert "∂L/∂y = 1 numeric: 2 ✗ differs" in rows(done)
 
 
+def neuron_on_one_row_at_zero(mse=MSE, sigmoid=Sigmoid):
+    X, W, b = Variable([[1, 2]], "X"), Variable([[1], [-1]], "W"), Variable([1], "b")
+    return mse(Variable([[1]], "y"), sigmoid(Linear(X, W, b), name="a"), name="L")
+
+
+def test_agreement_says_what_was_compared():
+    assert stepper(neuron_on_one_row_at_zero()).caption.detail == (
+        "✓ On this example, every node agrees with the numeric gradient. "
+        "Each also passed on other values. Each also passed on larger arrays."
+    )
+    assert stepper(fork()).caption.detail.endswith("on other values. No other shapes were tried.")
+
+
+@pytest.mark.parametrize("divisor", [lambda a: 1, len])
+def test_a_missing_division_that_one_row_hides_is_found(divisor):
+    class Undivided(MSE):
+        def backward(self, grad, y, a):
+            grad_a = grad * 2 * (a - y) / divisor(a)
+            return -grad_a, grad_a
+
+    frame = stepper(neuron_on_one_row_at_zero(mse=Undivided))
+    assert "L is right on this example, but wrong on inputs of shapes (3," in frame.caption.problem
+    assert "✓" not in str(frame.caption) and "✗ differs" not in str(frame.caption)
+    assert "✗ L" in words(frame)
+
+
+def test_a_wrong_slope_that_zero_or_a_positive_value_hides_is_found():
+    class Squared(Sigmoid):
+        def backward(self, grad, x):
+            return (grad * self.value**2,)
+
+    class NeverBlocks(ReLU):
+        def backward(self, grad, x):
+            return (grad,)
+
+    for end in (neuron_on_one_row_at_zero(sigmoid=Squared), NeverBlocks(Variable(2), name="a")):
+        problem = stepper(end).caption.problem
+        assert problem.startswith("a is right on this example, but wrong on other values.")
+
+
+def test_a_negative_base_gets_brackets_and_a_constant_gets_no_gradient(kernel):
+    frames = kernel.frames(stepper, (Variable(1, "a") - Variable(4, "b")) ** 2)
+    assert rows(frames[2])[0].endswith("= (−3) ** 2 = 9")
+    assert rows(frames[-1]) == ["∂L/∂a = −6 numeric: −6", "∂L/∂b = 6 numeric: 6"]
+    assert "✓" in frames[-1].caption.detail
+    assert not any("∂Constant" in str(frame.caption) for frame in frames)
+
+
+def test_the_names_in_a_nodes_code_are_matched_to_those_in_the_picture():
+    class Swapped(Node):
+        def forward(self, a, b):
+            return a * b
+
+        def backward(self, grad, a, b):
+            return grad * a, grad * b
+
+    end = Swapped(Variable(1, "a") + Variable(2, "b"), Variable(4, "c"))
+    assert "In the code of Swapped, `a` is Add, `b` is c." in stepper(end).caption.problem
+
+
+def test_a_narrow_window_gets_a_graph_that_runs_downwards(kernel):
+    panel = kernel.show(stepper, neuron_on_one_row_at_zero())
+    assert "[1 2] →" in words(panel.frame)
+    panel.room = 370
+    kernel.idle()
+    assert "[1 2] ↓" in words(panel.frame)
+    assert panel.frame.picture.tiles[0].min_width <= 370
+
+
 def test_a_kink_is_not_held_against_a_node():
     frame = stepper(ReLU(Variable(0, "x")))
     assert not frame.caption.problem
-    assert rows(frame) == ["∂L/∂x = 0 numeric: 0.5 (a kink, or too fine to nudge)"]
+    assert rows(frame) == ["∂L/∂x = 0 numeric: 0.5 (the numeric gradient is unreliable here)"]
 
 
 def test_forward_only_needs_neither_a_backward_nor_a_scalar():
@@ -95,18 +178,18 @@ def test_forward_only_needs_neither_a_backward_nor_a_scalar():
 
 
 def test_the_callers_graph_is_left_as_it_was():
-    class Vandal(Node):
+    class InPlace(Node):
         def forward(self, x):
             x *= 0
             self.seen.append(x)
             return x.sum()
 
     x, y = Variable([1.0, 2.0]), Input()
-    vandal = Vandal(x)
-    vandal.seen = []
-    end = Add(vandal, y)
+    in_place = InPlace(x)
+    in_place.seen = []
+    end = Add(in_place, y)
     stepper(end, {y: 3})
-    assert x.value.tolist() == [1, 2] and x.outputs == [vandal] and vandal.seen == []
+    assert x.value.tolist() == [1, 2] and x.outputs == [in_place] and in_place.seen == []
     assert y.value is end.value is x.grad is None
 
 
@@ -115,7 +198,7 @@ def test_the_callers_graph_is_left_as_it_was():
     [
         ("forward", lambda *_: 1 / 0, "ZeroDivisionError: division by zero\n  at line"),
         ("forward", lambda *_: None, "is a `return` missing?"),
-        ("forward", lambda *_: "seven", "no number"),
+        ("forward", lambda *_: "seven", "not a number"),
         ("forward", lambda *_: np.nan, "q gave NaN"),
         ("backward", lambda self, *_: self.kept, "AttributeError"),
         ("backward", lambda _, grad, *__: grad, "a comma is missing"),

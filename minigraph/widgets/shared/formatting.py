@@ -1,4 +1,4 @@
-"""Numbers, arrays and names, short enough to stand in a picture."""
+"""Numbers, arrays and names, short enough for a picture."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -26,7 +26,7 @@ def is_small(array: Any) -> bool:
 
 
 def format_value(value: Any) -> str:
-    """A number, a small array with one line a row, or else just a shape."""
+    """A number, a small array with one line per row, or else just a shape."""
     array = np.asarray(value)
     if array.ndim == 0:
         return number(array, 4)

@@ -1,8 +1,15 @@
-"""Whether someone is watching, and when the cell that they are watching is run again."""
+"""What the notebook does: whether a person uses it, runs a cell again or presses stop."""
 
+import signal
 import sys
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+#: Work that has run for this long counts as stuck, and the stop button breaks into it.
+STUCK_SECONDS = 1.0
 
 
 def _shell() -> Any:
@@ -37,3 +44,30 @@ def when_replaced(close: Callable[[], None], pause: Callable[[], None]) -> None:
             _shell().events.unregister("pre_run_cell", before_cell)
 
     _shell().events.register("pre_run_cell", before_cell)
+
+
+@contextmanager
+def stop_button(on_press: Callable[[], None]) -> Iterator[None]:
+    """Listen for the kernel's stop button, which a kernel ignores between cells.
+
+    A press calls `on_press`, and lets the block finish, so that no weight or picture is left half
+    updated. Only a block that is stuck gets a KeyboardInterrupt.
+    """
+    if threading.current_thread() is not threading.main_thread():  # A subshell's console.
+        yield
+        return
+    stuck_from = time.monotonic() + STUCK_SECONDS
+
+    def handler(*_: Any) -> None:
+        on_press()
+        if time.monotonic() > stuck_from:
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        # Between cells the handler stays, to catch a press between two slices of training.
+        stuck_from = float("inf")
+        if before is not signal.SIG_IGN:
+            signal.signal(signal.SIGINT, before)

@@ -5,11 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from minigraph.graph import Array
+from minigraph.widgets.shared.frame import GREY
 
-#: Weights run from black through grey to white, so that their sign shows without colour.
-SIGN_COLOURS = "white is positive, black negative"
+
+def sign_legend() -> list[Patch]:
+    """Signed numbers run from black through grey to white, so the sign shows without colour."""
+    shades = {"negative": "black", "zero": "0.5", "positive": "white"}
+    return [Patch(facecolor=shade, edgecolor=GREY, label=label) for label, shade in shades.items()]
 
 
 class ImageGrid:
@@ -34,12 +39,12 @@ class ImageGrid:
         row, column = divmod(index, self.columns)
         return row * self.pitch[0], column * self.pitch[1]
 
-    def show(self, tiles: Sequence[Array], labels: Sequence[str]) -> None:
-        """Each tile is (height, width, 1 or 3), from 0 for black to 1 for white."""
+    def show(self, images: Sequence[Array], labels: Sequence[str]) -> None:
+        """Each image is (height, width, 1 or 3), from 0 for black to 1 for white."""
         self.sheet[...] = 1
-        for index, tile in enumerate(tiles):
+        for index, image in enumerate(images):
             top, left = self._corner(index)
-            large = tile.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
+            large = image.repeat(self.zoom, axis=0).repeat(self.zoom, axis=1)
             self.sheet[top : top + len(large), left : left + large.shape[1]] = large.clip(0, 1)
         self.image.set_data(self.sheet)
         for index, label in enumerate(self.labels):

@@ -11,7 +11,10 @@ from matplotlib.lines import Line2D
 from minigraph.graph import Array, Node, Variable
 from minigraph.widgets.shared.frame import INK
 from minigraph.widgets.shared.plot import Plot
-from minigraph.widgets.shared.problems import finite, guarded
+from minigraph.widgets.shared.problems import call_with_time_limit, finite, guarded
+
+#: A path that gets this far away has diverged, and is followed no further.
+MAX_DISTANCE = 1e6
 
 
 @dataclass
@@ -32,16 +35,20 @@ class QuadraticLoss:
         make_step: Callable[[], Callable[[list[Node]], Any]],
         steps: int,
     ) -> tuple[Array, str]:
-        """The points that an update visits, and what went wrong if it broke off."""
+        """The points that an update visits, and what went wrong if it stopped early."""
         nodes: list[Node] = [Variable([start[0]], "w"), Variable([start[1]], "b")]
         path = [np.array(start, dtype=float)]
-        with guarded() as caught:
+
+        def follow() -> None:
             step = make_step()
-            while len(path) <= steps and np.abs(path[-1]).max() < 1e6:
+            while len(path) <= steps and np.abs(path[-1]).max() < MAX_DISTANCE:
                 slopes = self.curvature @ (path[-1] - self.bottom)
                 nodes[0].grad, nodes[1].grad = slopes[:1], slopes[1:]
                 step(nodes)
                 path.append(finite(np.array([node.value.item() for node in nodes]), "The update"))
+
+        with guarded() as caught:
+            call_with_time_limit(follow)
         return np.array(path), caught.problem
 
     def draw(self, plot: Plot, axes: Axes, label: str) -> Line2D:
@@ -57,5 +64,5 @@ class QuadraticLoss:
 
 
 def diverges(losses: Array) -> bool:
-    """Above where it began, and above its last few steps: a path that only bounces is not."""
+    """Whether the last loss is above the first and the few before it. Bouncing does not count."""
     return len(losses) > 1 and bool(losses[-1] > 1.001 * max(losses[0], *losses[-5:-1]))

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from minigraph.training.history import History
-from minigraph.widgets.shared.frame import BLUE, ORANGE
+from minigraph.widgets.shared.engine import Trainer
+from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.frame import BLUE, ORANGE, RED
 from minigraph.widgets.shared.plot import Plot, fit_log_range, logarithmic
 
 
@@ -20,7 +22,7 @@ class ScoreCurves:
             f"val_{score}": plot.line(axes, "--", color=ORANGE, label="validation"),
         }
         axes.xaxis.set_major_locator(
-            MaxNLocator(6, integer=True, steps=(1, 2, 5, 10), min_n_ticks=1)
+            MaxNLocator(5, integer=True, steps=(1, 2, 5, 10), min_n_ticks=1)
         )
 
     def show(self, epochs: Sequence[int], scores: Mapping[str, Sequence[float]]) -> list[float]:
@@ -40,11 +42,23 @@ class LiveLossCurves(ScoreCurves):
     def __init__(self, plot: Plot, axes: Axes, first_span: int) -> None:
         super().__init__(plot, axes)
         logarithmic(axes.yaxis)
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=(1, 2, 5, 10)))
+        axes.xaxis.set_major_formatter(lambda epoch, _: number(epoch))
         self.first_span = first_span
+        self.last_batches = plot.line(axes, ".-", color=RED, ms=4, lw=1.4)
+        self.note = axes.text(0.04, 0.96, "✗ diverged: the loss\nof each last batch", color=RED)
+        plot.moving(self.note).set(transform=axes.transAxes, va="top")
 
-    def grow(self, epochs: Sequence[int], history: History, *also: float) -> None:
-        fit_log_range(self.axes, [*self.show(epochs, history), *also])
+    def grow(self, trainer: Trainer, *also_in_view: float) -> None:
+        """A run can diverge between two evaluations. Then only its batches show the rise."""
+        batches = np.reshape(trainer.batch_losses if trainer.has_diverged else [], (-1, 2))
+        self.last_batches.set_data(*batches.T)
+        self.note.set_visible(trainer.has_diverged)
+        drawn = self.show(trainer.epochs, trainer.history)
+        fit_log_range(self.axes, [*drawn, *batches[:, 1], *also_in_view])
         span = self.first_span
-        while span < epochs[-1]:
+        while span < trainer.epochs[-1]:
             span *= 2
+        if len(batches) > 1:
+            span = batches[-1, 0]
         self.axes.set_xlim(0, span * 1.02)

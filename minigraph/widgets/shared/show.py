@@ -1,4 +1,4 @@
-"""The three kinds of widget. Each is a live panel if someone is watching, else a plain figure."""
+"""The three kinds of widget. Each is a live panel if a person is there, else a plain figure."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from minigraph.widgets.shared import front_end
-from minigraph.widgets.shared.controls import Controls, starting
-from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.shared.controls import Controls, initial_settings
+from minigraph.widgets.shared.frame import WIDTH, Caption, Frame
 from minigraph.widgets.shared.problems import guarded
-from minigraph.widgets.shared.training_run import Experiment, Run
+from minigraph.widgets.shared.training_run import Experiment, TrainingRun
 
 if TYPE_CHECKING:
     from minigraph.widgets.shared.plot import Plot
@@ -22,20 +22,20 @@ def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> A
         with guarded() as caught:
             caption = update(**settings)
             return Frame(plot.picture(), caption)
-        return Frame(plot.picture(bare=True), Caption(problem=caught.problem))
+        return Frame(plot.picture(background_only=True), Caption(problem=caught.problem))
 
     if not front_end.is_live():
-        return draw(**starting(controls))
-    from minigraph.widgets.shared.panels import SliderPanel
+        return draw(**initial_settings(controls))
+    from minigraph.widgets.shared.panel import SettingsPanel
 
-    return SliderPanel(controls, draw)
+    return SettingsPanel(controls, draw)
 
 
-def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
-    """Frames to go through one by one. The plain figure is the last."""
+def step_through(count: int, draw: Callable[[int, int], Frame]) -> Any:
+    """Frames from `draw(step, room in pixels)`, one by one. The plain figure is the last."""
     if not front_end.is_live():
-        return draw(count - 1)
-    from minigraph.widgets.shared.panels import StepPanel
+        return draw(count - 1, WIDTH)
+    from minigraph.widgets.shared.panel import StepPanel
 
     return StepPanel(count, draw)
 
@@ -43,10 +43,10 @@ def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
 def train(experiment: Experiment, controls: Controls, plain_frames: int) -> Any:
     """Training to start, pause and reset. The plain figure trains for `plain_frames` frames."""
     if not front_end.is_live():
-        run = Run(experiment, starting(controls))
+        run = TrainingRun(experiment, initial_settings(controls))
         for _ in range(plain_frames):
             run.advance()
         return run.frame()
-    from minigraph.widgets.shared.panels import TrainingPanel
+    from minigraph.widgets.shared.panel import TrainingPanel
 
     return TrainingPanel(controls, experiment)

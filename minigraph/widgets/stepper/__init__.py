@@ -8,10 +8,12 @@ from minigraph.graph import Array, Node, edges_of
 from minigraph.graph.sort import Feed
 from minigraph.numeric import relative_error
 from minigraph.widgets.shared import show
-from minigraph.widgets.shared.diagram import Box, Diagram, Edge, Scene, fits, summary
+from minigraph.widgets.shared.diagram import Diagram, is_drawable, summary
 from minigraph.widgets.shared.formatting import format_value, kind_of
-from minigraph.widgets.shared.frame import Caption, Frame
-from minigraph.widgets.stepper.equations import backward_rows, bracketed, forward_rows, slope
+from minigraph.widgets.shared.frame import Caption
+from minigraph.widgets.shared.scene import Box, Edge, Scene
+from minigraph.widgets.stepper.comparison import Comparison, compare
+from minigraph.widgets.stepper.equations import backward_rows, bracketed, derivative, forward_rows
 from minigraph.widgets.stepper.trace import Trace
 
 
@@ -22,18 +24,13 @@ def stepper(target: Node, feed: Feed | None = None, backward: bool = True) -> An
     """
     if not isinstance(target, Node):
         raise TypeError(f"The stepper needs the node at the end of a graph, not {target!r:.60}.")
-    if not fits(edges := edges_of(target)):
+    if not is_drawable(edges := edges_of(target)):
         return summary(edges)
     trace = Trace(target, feed)
     steps = list(_steps(trace, backward))
     scenes = [_scene(trace, step) for step in steps]
-    diagram = Diagram(scenes)
-
-    def draw(index: int) -> Frame:
-        caption = steps[index].caption
-        return Frame(diagram.picture(scenes[index], caption.headline), caption)
-
-    return show.step_through(len(steps), draw)
+    diagram = Diagram(scenes, "The graph, with the values and gradients that are known so far.")
+    return show.step_through(len(steps), lambda i, room: diagram.frame(i, steps[i].caption, room))
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class _Step:
     #: The nodes that have a value, and those whose backward has run.
     computed: tuple[Node, ...]
     reversed: tuple[Node, ...] = ()
-    is_seeded: bool = False
+    is_backward: bool = False
     current: Node | None = None
     wrong: Node | None = None
     #: The shares of its gradient that have reached each node.
@@ -50,99 +47,94 @@ class _Step:
 
 
 def _steps(trace: Trace, backward: bool) -> Iterator[_Step]:
-    start = Caption("Start.", "Only the inputs have values. A dashed node is waiting for its own.")
+    start = Caption("Start.", "Only the inputs have values. A dashed node is not computed yet.")
     yield (step := _Step(start, tuple(trace.values)))
     trace.forward()
     for node in trace.values:
         if node.inputs and node is not trace.failed:
-            words = Caption(f"Forward through {node.name}.", table=forward_rows(trace, node))
-            yield (step := _Step(words, (*step.computed, node), current=node))
+            caption = Caption(f"Forward through {node.name}.", equations=forward_rows(trace, node))
+            yield (step := _Step(caption, (*step.computed, node), current=node))
     if backward and not trace.failure:
         trace.backward()
-        yield from (back := list(_backward_steps(trace, step)))
+        comparison = compare(trace) if trace.shares and not trace.failure else Comparison()
+        yield from (back := list(_backward_steps(trace, step, comparison)))
         step = back[-1] if back else step
     if trace.failure:
         where = f" at {trace.failed.name}" if trace.failed else ""
-        words = Caption(f"The pass stops{where}.", problem=trace.failure)
-        yield replace(step, caption=words, current=None, wrong=trace.failed)
+        caption = Caption(f"The pass stops{where}.", problem=trace.failure)
+        yield replace(step, caption=caption, current=None, wrong=trace.failed)
     elif backward:
-        yield replace(step, caption=_verdict(trace), current=None)
+        yield replace(step, caption=_last_caption(trace, comparison), current=None)
 
 
-def _backward_steps(trace: Trace, step: _Step) -> Iterator[_Step]:
+def _backward_steps(trace: Trace, step: _Step, comparison: Comparison) -> Iterator[_Step]:
     loss = trace.order[-1]
     if loss not in trace.grads:
         return
-    if not trace.failure:
-        trace.compare()
     alias = "" if trace.loss == loss.name else f"Call the result {trace.loss}. "
-    words = Caption(
-        "Turn round.",
-        f"{alias}{trace.loss} moves exactly as fast as itself, so the backward pass starts from 1.",
-        [[slope(trace.loss, loss), "=", "1"]],
+    caption = Caption(
+        "Now backward.",
+        f"{alias}{trace.loss} changes exactly as fast as itself, so the pass starts from 1.",
+        equations=[[derivative(trace.loss, loss), "=", "1"]],
     )
-    yield (step := replace(step, caption=words, is_seeded=True, current=None))
+    yield (step := replace(step, caption=caption, is_backward=True, current=None))
     for node, shares in trace.shares.items():
         arrived = dict(step.arrived)
-        for source, share in zip(node.inputs, shares, strict=True):
-            arrived[source] = [*arrived.get(source, ()), share]
-        is_suspect = node is trace.suspect
-        words = Caption(
+        for position, (source, share) in enumerate(zip(node.inputs, shares, strict=True)):
+            if not trace.is_fixed(node, position):
+                arrived[source] = [*arrived.get(source, ()), share]
+        is_suspect = node is comparison.suspect
+        caption = Caption(
             f"Backward through {node.name}.",
             "Its backward turns the gradient that arrives into one for each input.",
-            backward_rows(trace, node, arrived),
-            _suspicion(trace) if is_suspect else "",
+            equations=backward_rows(trace, node, arrived),
+            problem=comparison.problem if is_suspect else "",
         )
         wrong = node if is_suspect else step.wrong
-        step = _Step(words, step.computed, (*step.reversed, node), True, node, wrong, arrived)
+        step = _Step(caption, step.computed, (*step.reversed, node), True, node, wrong, arrived)
         yield step
 
 
-def _suspicion(trace: Trace) -> str:
-    if trace.suspect is None:
-        return trace.suspicion
-    first = f"{trace.suspect.name} is the first node to disagree with the numeric gradient."
-    return f"{first}\n{trace.suspicion}"
-
-
-def _verdict(trace: Trace) -> Caption:
+def _last_caption(trace: Trace, comparison: Comparison) -> Caption:
+    """Each input's gradient beside the numeric one."""
     rows = []
     for node in sorted(trace.order, key=lambda node: node.name.lower()):
         if not node.inputs and (numeric := trace.numeric(node)) is not None:
             found, remark = trace.grads[node], ""
             if not relative_error(found, numeric) < 0.002:
-                remark = "✗ differs" if trace.suspicion else "(a kink, or too fine to nudge)"
+                is_bug = comparison.shows_in_example
+                remark = "✗ differs" if is_bug else "(the numeric gradient is unreliable here)"
             pair = [format_value(found), "  numeric:", format_value(numeric)]
-            rows.append([slope(trace.loss, node), "=", *pair, remark])
-    agreed = "" if trace.suspicion else "✓ Every node agrees with the numeric gradient."
-    return Caption("Done.", agreed, rows, _suspicion(trace))
+            rows.append([derivative(trace.loss, node), "=", *pair, remark])
+    return Caption("Done.", comparison.summary, equations=rows, problem=comparison.problem)
 
 
 def _scene(trace: Trace, step: _Step) -> Scene:
-    going = "backward" if step.is_seeded else "forward"
+    going = "backward" if step.is_backward else "forward"
     values = {node: format_value(trace.values[node]) for node in step.computed}
-    boxes, wires = {}, []
+    boxes, edges = {}, []
     for node in trace.order:
-        look = going if node is step.current else "plain" if node in values else "waiting"
+        style = going if node is step.current else "plain" if node in values else "waiting"
         total = _total(step.arrived.get(node, []), len(node.outputs))
-        box_look = "wrong" if node is step.wrong else look
-        is_aliased = step.is_seeded and not node.outputs and node.name != trace.loss
+        box_style = "wrong" if node is step.wrong else style
+        is_aliased = step.is_backward and not node.outputs and node.name != trace.loss
         note = f"= {trace.loss}" if is_aliased else kind_of(node)
-        boxes[node] = Box(node.name, note, box_look, not node.inputs, total)
+        boxes[node] = Box(node.name, note, box_style, not node.inputs, total)
         for i, source in enumerate(node.inputs):
-            grad = format_value(trace.shares[node][i]) if node in step.reversed else ""
-            wire_look = (
+            has_grad = node in step.reversed and not trace.is_fixed(node, i)
+            grad = format_value(trace.shares[node][i]) if has_grad else ""
+            edge_style = (
                 going if node is step.current else "plain" if source in values else "waiting"
             )
-            wires.append(Edge(source, node, values.get(source, ""), grad, wire_look))
+            edges.append(Edge(source, node, values.get(source, ""), grad, edge_style))
     end = trace.order[-1]
-    look = "plain" if end in values else "waiting"
-    wires.append(Edge(end, None, values.get(end, ""), "1" if step.is_seeded else "", look))
-    return Scene(boxes, wires)
+    style = "plain" if end in values else "waiting"
+    edges.append(Edge(end, None, values.get(end, ""), "1" if step.is_backward else "", style))
+    return Scene(boxes, edges)
 
 
 def _total(shares: list[Array], uses: int) -> str:
-    """The sum at a fork, as far as it has got."""
+    """The sum so far of the gradients from a node's consumers."""
     if uses < 2 or not shares:
         return ""
     if shares[0].ndim or uses > 3:

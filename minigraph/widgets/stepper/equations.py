@@ -33,15 +33,17 @@ def forward_rows(trace: Trace, node: Node) -> list[Row]:
 
 
 def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) -> list[Row]:
-    """For each input the chain rule, then at each fork the sum of the shares that have `arrived`.
+    """For each input the chain rule, then the sum of the gradients that have `arrived` there.
 
     The numbers come from the node's own backward. A formula is shown only if it gives them.
     """
     loss, rows = trace.loss, []
     for i, (source, share) in enumerate(zip(node.inputs, trace.shares[node], strict=True)):
-        head = slope(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
+        if trace.is_fixed(node, i):
+            continue
+        head = derivative(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
         plain = (
-            f"backward({slope(loss, node)})",
+            f"backward({derivative(loss, node)})",
             ["backward(", format_value(trace.grads[node]), ")"],
         )
         symbols, numbers, result = _formula(trace, node, i) or (*plain, share)
@@ -49,18 +51,20 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
             symbols, numbers = plain
         rows.append([head, "=", symbols, "=", *numbers, "=", format_value(share)])
     for source in dict.fromkeys(node.inputs):
-        if len(source.outputs) > 1:
+        if len(source.outputs) > 1 and not trace.is_fixed(node, node.inputs.index(source)):
             shares, expected = arrived[source], len(source.outputs)
             terms = [format_value(share) for share in shares]
             if len(shares) < expected:
                 numbers = [*_joined(terms, "+"), "+", f"… ({expected - len(shares)} to come)"]
             else:
                 numbers = [*_joined(terms, "+"), "=", format_value(sum(shares))]
-            rows.append([slope(loss, source), "=", f"the sum over {expected} uses", "=", *numbers])
+            rows.append(
+                [derivative(loss, source), "=", f"the sum over {expected} uses", "=", *numbers]
+            )
     return rows
 
 
-def slope(of: str, along: Node) -> str:
+def derivative(of: str, along: Node) -> str:
     return f"∂{of}/∂{along.name}"
 
 
@@ -70,7 +74,7 @@ def bracketed(text: str) -> str:
 
 
 def _joined(texts: Sequence[str], sign: str) -> Row:
-    row = [texts[0]]
+    row = [bracketed(texts[0]) if sign == "**" else texts[0]]  # −3 ** 2 would be −9.
     for text in texts[1:]:
         row += [sign, text if sign == "," else bracketed(text)]
     return row
@@ -79,7 +83,7 @@ def _joined(texts: Sequence[str], sign: str) -> Row:
 def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
     """How the gradient for input i may have come about."""
     source, grad = node.inputs[i], trace.grads[node]
-    upstream, shape = slope(trace.loss, node), trace.values[source].shape
+    upstream, shape = derivative(trace.loss, node), trace.values[source].shape
     if type(node).__name__ in ("Linear", "MatMul") and i < 2 and len(node.inputs) > 1:
         partner = node.inputs[1 - i]
         other = trace.values[partner].T
@@ -89,8 +93,8 @@ def _formula(trace: Trace, node: Node, i: int) -> Formula | None:
             return symbols, [format_value(left), "@", format_value(right)], left @ right
     elif (local := _local_slope(trace, node, i)) is not None:
         numbers = _joined([format_value(grad), format_value(local)], "×")
-        return f"{upstream} × {slope(node.name, source)}", numbers, grad * local
-    elif shape != grad.shape and _stretches(shape, grad.shape):
+        return f"{upstream} × {derivative(node.name, source)}", numbers, grad * local
+    elif shape != grad.shape and _broadcasts(shape, grad.shape):
         summed = [format_value(grad), "", f"summed to {shape}"]
         return f"unbroadcast({upstream})", summed, unbroadcast(grad, shape)
     return None
@@ -106,7 +110,7 @@ def _local_slope(trace: Trace, node: Node, i: int) -> Array | None:
     return local[i] if local and probed and _close(probe * local[i], probed[i]) else None
 
 
-def _stretches(shape: tuple[int, ...], to: tuple[int, ...]) -> bool:
+def _broadcasts(shape: tuple[int, ...], to: tuple[int, ...]) -> bool:
     pairs = zip(reversed(shape), reversed(to), strict=False)
     return len(shape) <= len(to) and all(length in (1, wanted) for length, wanted in pairs)
 

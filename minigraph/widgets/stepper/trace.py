@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.check import gradcheck
 from minigraph.graph import (
     Array,
+    Constant,
     Node,
     backward_pass,
     edges_of,
@@ -19,7 +19,7 @@ from minigraph.graph.passes import compute, local_gradients
 from minigraph.graph.sort import Feed
 from minigraph.numeric import numeric_gradient
 from minigraph.widgets.shared.formatting import is_small, names_of
-from minigraph.widgets.shared.problems import Problem, finite, guarded
+from minigraph.widgets.shared.problems import Problem, call_with_time_limit, finite, guarded
 
 
 def copy_of(target: Node, feed: Feed | None = None) -> list[Node]:
@@ -51,21 +51,20 @@ class Trace:
         self.grads: dict[Node, Array] = {}
         #: What each node's backward sent to each of its inputs.
         self.shares: dict[Node, list[Array]] = {}
-        #: The node at which a pass broke off, and why.
+        #: The node at which a pass stopped, and why.
         self.failed: Node | None = None
         self.failure = ""
-        #: The first node, going backward, that disagrees with numeric gradients, and how.
-        self.suspect: Node | None = None
-        self.suspicion = ""
 
     def forward(self) -> None:
         with guarded() as caught:
             for node in self.order:
                 self.failed = node
                 if node.inputs:
-                    node.value = compute(node)
+                    node.value = call_with_time_limit(compute, node)
                     if node.value.dtype.kind not in "fiub":
-                        raise Problem(f"{node.name} gave {node.value.tolist()!r:.60}, no number.")
+                        raise Problem(
+                            f"{node.name} gave {node.value.tolist()!r:.60}, not a number."
+                        )
                     self.values[node] = node.value.copy()
                 finite(node.value, node.name)
             self.failed = None
@@ -76,7 +75,7 @@ class Trace:
         for node in self.order:
             self._watch(node)
         with guarded() as caught:
-            backward_pass(self.order)
+            call_with_time_limit(backward_pass, self.order)
             self.grads |= {node: np.array(node.grad) for node in self.order if not node.inputs}
             self.failed = None
         for node in self.order:
@@ -92,29 +91,26 @@ class Trace:
             self.failed, self.grads[node] = node, np.array(grad)
             shares = backward(grad, *values)
             if isinstance(shares, tuple | list):
-                source = f"The backward of {node.name}"
-                self.shares[node] = [np.array(finite(share, source)) for share in shares]
+                self.shares[node] = list(map(np.array, shares))
+                for position, share in enumerate(shares[: len(node.inputs)]):
+                    if not self.is_fixed(node, position):
+                        finite(share, f"The backward of {node.name}")
             return shares
 
         node.backward = watched
 
-    def compare(self) -> None:
-        """Ask the checker for the first node whose backward is wrong."""
-        if not self.shares:
-            return
-        fresh = self._fresh()
-        with guarded() as caught:
-            report = gradcheck(fresh[self.order[-1]])
-            if not report.passed:
-                self.suspect = next((n for n in fresh if fresh[n] is report.node), None)
-                self.suspicion = report.headline.removeprefix("✗ ")
-        self.suspicion = self.suspicion or caught.problem
+    def is_fixed(self, node: Node, position: int) -> bool:
+        """Whether nobody needs the gradient for this input: a constant, a label or a setting."""
+        source = node.inputs[position]
+        is_declared = position in (*node.integer_inputs, *node.fixed_inputs)
+        return is_declared or isinstance(source, Constant) or self.values[source].dtype.kind != "f"
 
     def numeric(self, source: Node) -> Array | None:
-        """An input's gradient found by nudging it, if it is small and can be nudged."""
-        if not is_small(self.values[source]) or self.values[source].dtype.kind != "f":
+        """An input's numeric gradient, if it is small enough to write out and has one."""
+        uses = [(node, node.inputs.index(source)) for node in source.outputs]
+        if not is_small(self.values[source]) or any(self.is_fixed(*use) for use in uses):
             return None
-        fresh = self._fresh()
+        fresh = self.fresh_copy()
         for twin in fresh.values():
             if not twin.inputs and twin.value.dtype.kind == "f":
                 twin.value = twin.value.astype(np.float64)
@@ -125,19 +121,21 @@ class Trace:
             return fresh[self.order[-1]].value
 
         with guarded():
-            return numeric_gradient(loss, self.values[source])
+            gradient = call_with_time_limit(numeric_gradient, loss, self.values[source])
+            return finite(gradient, source.name)
         return None
 
     def response(self, node: Node, grad: Array) -> list[Array] | None:
         """What a node's backward makes of some other gradient."""
-        twin = self._fresh()[node]
+        twin = self.fresh_copy()[node]
         with guarded():
             for source, original in zip(twin.inputs, node.inputs, strict=True):
                 source.value = self.values[original].copy()
-            twin.value = compute(twin)
-            return [np.asarray(share) for share in local_gradients(twin, grad.copy())]
+            twin.value = call_with_time_limit(compute, twin)
+            shares = call_with_time_limit(local_gradients, twin, grad.copy())
+            return [np.asarray(share) for share in shares]
         return None
 
-    def _fresh(self) -> dict[Node, Node]:
+    def fresh_copy(self) -> dict[Node, Node]:
         """A further copy with the inputs as they were fed, whatever a node has done to them."""
         return dict(zip(self.order, copy_of(self._untouched), strict=True))
