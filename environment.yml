@@ -5,12 +5,15 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11
+  - anywidget
+  - cloudpickle
   - ipywidgets
   - jupyterlab
   - jupytext
   - matplotlib-base
   - nbgrader
   - numpy
+  - pandas
   - pip
   - pygraphviz
   # pyproject.toml has the whole list, and pip adds what is missing from it.

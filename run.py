@@ -9,6 +9,7 @@ The first run makes an environment in .venv, and installs into it.
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -23,6 +24,12 @@ def python(*arguments: str, check: bool = False, cwd: Path | None = None) -> int
     return subprocess.run([PYTHON, *arguments], check=check, cwd=cwd).returncode
 
 
+def hand_over(*arguments: str, cwd: Path | None = None) -> int:
+    """Run Python, and leave Ctrl+C to it: JupyterLab asks before it stops."""
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return python(*arguments, cwd=cwd)
+
+
 def install(extras: str) -> None:
     """Install the clone, unless that was done for this place and these requirements."""
     stamp = HOME / f"installed{extras}"
@@ -31,7 +38,9 @@ def install(extras: str) -> None:
         return
     print(f"Setting up {HOME}. This takes a minute or two, once.", flush=True)
     venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
-    python("-m", "pip", "install", "--quiet", "--editable", f".{extras}", check=True, cwd=CLONE)
+    # An older release that has a wheel is better than a newer one that needs a compiler.
+    options = ["--quiet", "--prefer-binary", "--editable", f".{extras}"]
+    python("-m", "pip", "install", *options, check=True, cwd=CLONE)
     if extras and not shutil.which("chromium"):
         python("-m", "playwright", "install", "chromium")
     stamp.write_bytes(wanted)
@@ -40,9 +49,10 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[test]")
-        return python("-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:], cwd=CLONE)
+        options = ["-n", "auto", "--maxprocesses=4", *arguments[1:]]
+        return hand_over("-m", "pytest", *options, cwd=CLONE)
     install("")
-    return python("-m", "minigraph", *arguments)
+    return hand_over("-m", "minigraph", *arguments)
 
 
 if __name__ == "__main__":

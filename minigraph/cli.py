@@ -1,5 +1,7 @@
 """The `minigraph` command. Each command imports what it needs, so that `--help` is instant."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +23,15 @@ class _Commands(click.Group):
 @click.version_option(package_name="minigraph")
 def main() -> None:
     """Learn backpropagation by building it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows can't hold σ or ✓.
+        sys.stdout.reconfigure(errors="namereplace")
 
 
 @main.command()
 @click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
-@click.option("--no-launch", is_flag=True, help="Lay the lessons out, but don't open JupyterLab.")
+@click.option("--no-launch", is_flag=True, help="Copy the lessons, but don't open JupyterLab.")
 def start(folder: Path | None, no_launch: bool) -> None:
-    """Lay the lessons out in DIR, and open the next one."""
+    """Copy the lessons into DIR, and open the next one."""
     from minigraph.study import commands
 
     commands.start(folder, launch=not no_launch)

@@ -5,11 +5,12 @@ import re
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
-from tests.checker.solutions import ROOT
+from minigraph.study import catalogue
+from tests.study.release import unpack
 
-LESSONS = sorted(path.name for path in (ROOT / "solutions").iterdir())
+ROOT = catalogue.clone()
+LESSONS = catalogue.names()
 
 
 def beats_the_line(line, network):
@@ -25,24 +26,48 @@ CLAIMS = {
 }
 
 
-def run_all(folder, lesson, place):
-    notebook = nbformat.read(ROOT / folder / lesson / f"{lesson}.ipynb", as_version=4)
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": place}}).execute()
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+def run_all(folder, lesson, place, **options):
+    """The outputs of each cell, by id."""
+    notebook = nbformat.read(folder / lesson / f"{lesson}.ipynb", as_version=4)
+    resources = {"metadata": {"path": place}}
+    NotebookClient(notebook, timeout=600, resources=resources, **options).execute()
+    return {cell.id: cell.get("outputs", []) for cell in notebook.cells}
+
+
+def printed(cells, stream):
+    return "".join(o.text for outputs in cells.values() for o in outputs if o.get("name") == stream)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_solved_lesson_runs_alone_and_shows_what_it_claims(lesson, tmp_path):
-    outputs = run_all("solutions", lesson, tmp_path)
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    cells = run_all(ROOT / "solutions", lesson, tmp_path)
+    assert printed(cells, "stderr") == ""
+    assert "You have not written" not in printed(cells, "stdout")
     if lesson in CLAIMS:
         pattern, holds = CLAIMS[lesson]
-        found = re.search(pattern, "".join(output.get("text", "") for output in outputs))
+        found = re.search(pattern, printed(cells, "stdout"))
         assert holds(*map(float, found.groups())), found[0]
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_run_all_on_a_blank_first_stops_at_not_written_yet(lesson, tmp_path):
-    with pytest.raises(CellExecutionError, match="not written yet") as stop:
-        run_all("exercises", lesson, tmp_path)
-    assert stop.value.ename == "CheckFailed"
+def test_in_a_blank_lesson_only_the_checks_fail(lesson, tmp_path):
+    cells = run_all(ROOT / "exercises", lesson, tmp_path, allow_errors=True)
+    errors = {id: o for id, outputs in cells.items() for o in outputs if o.output_type == "error"}
+    assert errors.keys() == {id for id in cells if id.endswith("-test")}, errors
+    for error in errors.values():
+        assert error.ename == "CheckFailed" and "not written yet" in error.evalue
+
+
+@pytest.mark.parametrize("lesson", LESSONS[:12])
+def test_a_lesson_solved_with_the_first_release_still_runs_and_passes(lesson, tmp_path):
+    cells = run_all(unpack("solutions", tmp_path), lesson, tmp_path)
+    assert printed(cells, "stderr") == ""
+    assert printed(cells, "stdout").count("✓") >= sum(id.endswith("-test") for id in cells) > 0
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_links_to_the_start_page_and_to_the_next_lesson(lesson):
+    ending = catalogue.cells(ROOT / "exercises", lesson)[-1]["source"]
+    following = LESSONS[LESSONS.index(lesson) + 1 :][:1]
+    targets = [*map(catalogue.notebook_path, following), "START.md"]
+    assert re.findall(r"\]\(\.\./(.*?)\)", ending) == targets

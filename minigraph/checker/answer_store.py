@@ -1,6 +1,9 @@
 """Where answers that passed are kept, so that later exercises can build on them."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, Protocol
 
 
@@ -25,13 +28,47 @@ class Memory:
         return self._answers.get(exercise)
 
 
-current: AnswerStore = Memory()
+class DefaultStore:
+    """The learner's folder, whichever cells have been run. Under grading, plain memory."""
+
+    def __init__(self) -> None:
+        self._memory = Memory()
+
+    @cached_property
+    def _folder(self) -> AnswerStore:
+        # The checker's one import from above: a check has to be recorded without any set-up.
+        from minigraph.study.answer_store import FolderStore
+
+        return FolderStore()
+
+    def keep(self, exercise: str, answer: Any) -> str | None:
+        return self._store().keep(exercise, answer)
+
+    def recall(self, exercise: str) -> Any:
+        return self._store().recall(exercise)
+
+    def _store(self) -> AnswerStore:
+        return self._memory if under_grading() else self._folder
+
+
+current: AnswerStore = DefaultStore()
 
 
 def use(store: AnswerStore) -> None:
     """Keep answers in this store from now on."""
     global current
     current = store
+
+
+@contextmanager
+def using(store: AnswerStore) -> Iterator[None]:
+    """Keep answers in this store until the block ends."""
+    previous = current
+    use(store)
+    try:
+        yield
+    finally:
+        use(previous)
 
 
 def under_grading() -> bool:

@@ -1,39 +1,64 @@
-"""A learner's folder, progress and own library. Lessons use just `begin` and `toolkit`.
+"""A learner's folder, progress and own library. Lessons use the three functions here.
 
-Both import what they need when called, so that the commands in this package start quickly.
+They import what they need when called, so that the commands in this package start quickly.
 """
 
 from __future__ import annotations
 
+import inspect
+import textwrap
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from minigraph.study.pieces import Toolkit
+    from minigraph.study.training_toolkit import Toolkit
 
 
 def begin() -> None:
-    """If this notebook is in a learner's folder, keep the answers that pass there."""
+    """If this notebook is in a learner's folder, write its start page and any deleted answers."""
     from minigraph.check import under_grading
-    from minigraph.checker import answer_store
-    from minigraph.study.folder import locate
-    from minigraph.study.shelf import shelf_of
+    from minigraph.study.folder import current_folder
+    from minigraph.study.library_files import restore_missing
+    from minigraph.study.progress import refresh_page
+    from minigraph.study.record import RecordError, changing
 
-    if not under_grading() and (folder := locate(Path.cwd())):
-        answer_store.use(shelf_of(folder))
+    with suppress(OSError, RecordError):  # The lesson works anyway, and a check will report it.
+        if not under_grading() and (folder := current_folder()):
+            with changing(folder) as record:
+                restore_missing(record)
+                refresh_page(record)
+
+
+def allow_skipping(*exercises: str) -> None:
+    """Let the rest of this cell run even if the answers to these exercises are still blank."""
+    from minigraph.study.skipping import fill_in_if_blank
+
+    notebook = inspect.stack(0)[1].frame.f_globals
+    for exercise in exercises:
+        fill_in_if_blank(exercise, notebook)
 
 
 def toolkit(module: str | None = None) -> Toolkit:
-    """The pieces to train with: the learner's where they passed and are quick enough.
+    """The pieces to train with: the learner's where they passed and work together.
 
-    A notebook is told which is which. A module of the learner's package passes its `__file__`.
+    A notebook is told which is which. A module of the learner's library passes its `__file__`.
     """
-    from minigraph.check import given, under_grading
-    from minigraph.study.pieces import Toolkit
-    from minigraph.study.shelf import FolderShelf
+    from minigraph.check import under_grading
+    from minigraph.checker import answer_store
+    from minigraph.study.answer_store import FolderStore
+    from minigraph.study.piece_trials import Pieces, usable_pieces
+    from minigraph.study.training_toolkit import Toolkit
+
+    def pieces_beside(module: str) -> Pieces:
+        with answer_store.using(FolderStore(Path(module).resolve().parents[1])):
+            return usable_pieces()[0]
 
     if module is not None and not under_grading():
-        return Toolkit(FolderShelf(Path(module).resolve().parents[1]).recall)
-    mine = Toolkit(given)
-    print(mine)
+        return Toolkit(lambda: pieces_beside(module))
+    pieces, reasons = ({}, {}) if under_grading() else usable_pieces()
+    mine = Toolkit(lambda: pieces)
+    notes = [f"Your {name} {why}, so the reference's is used." for name, why in reasons.items()]
+    for line in [*str(mine).splitlines(), *notes]:
+        print(textwrap.fill(line, 100, subsequent_indent="  "))
     return mine

@@ -21,8 +21,12 @@ class Lesson:
 
     @property
     def notebook(self) -> str:
-        """Its notebook's path within a folder of lessons."""
-        return f"{self.name}/{self.name}.ipynb"
+        return notebook_path(self.name)
+
+
+def notebook_path(name: str) -> str:
+    """The path of a lesson's notebook within a folder of lessons."""
+    return f"{name}/{name}.ipynb"
 
 
 def clone() -> Path | None:
@@ -64,11 +68,11 @@ def lessons() -> list[Lesson]:
 
 def cells(folder: Path, name: str) -> list[dict[str, Any]]:
     """The cells of a lesson's notebook. Plain JSON, because nbformat is slow to import."""
-    notebook = json.loads((folder / name / f"{name}.ipynb").read_text(encoding="utf-8"))
+    notebook = json.loads((folder / notebook_path(name)).read_text(encoding="utf-8"))
     return [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
 
 
-def without_marks(source: str) -> str:
+def without_markers(source: str) -> str:
     """A cell's text without the lines by which nbgrader shows where the answer goes."""
     return re.sub(
         r"(?m)^[ \t#=]*((BEGIN|END) SOLUTION|YOUR CODE HERE)[ =]*$\n?", "", source

@@ -1,33 +1,40 @@
 """The learner's commands: start, progress, reset and solution."""
 
-import difflib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
 from minigraph.study import catalogue
-from minigraph.study.folder import is_course_material, locate, set_aside, write
+from minigraph.study.folder import is_course_material, locate, set_aside
 from minigraph.study.launch import open_lab
-from minigraph.study.progress import PAGE, next_lesson, page, table
-from minigraph.study.record import Record, RecordError, changing, lock, read
+from minigraph.study.lesson_copies import add_missing, is_outdated, update_if_untouched
+from minigraph.study.open_notebooks import is_open
+from minigraph.study.progress import PAGE, next_lesson, refresh_page, table
+from minigraph.study.record import FolderRecord, RecordError, changing, lock, read
+from minigraph.study.solutions import solution_text
 
 _DEFAULT_FOLDER = Path("my-course")
 
 
 def start(folder: Path | None, launch: bool = True) -> None:
-    """Add the files that the folder lacks, and open the next lesson."""
+    """Add the lessons that the folder lacks, update the untouched ones, and open the next."""
     folder = _chosen(folder)
-    with lock(folder):
-        added = [name for name in catalogue.names() if _lay_out(name, folder)]
-    try:
-        with changing(folder) as record:
-            if not record.is_edited(PAGE):
-                record.write(PAGE, page(record))
-    except RecordError as error:  # The lessons work without it.
-        click.echo(error.message)
-        record = Record(folder)
-    lessons = "1 lesson" if len(added) == 1 else f"{len(added)} lessons"
-    click.echo(f"Added {lessons} to {folder}" if added else f"Your lessons are in {folder}")
+    with _record_if_readable(folder) as record:
+        added = [name for name in catalogue.names() if add_missing(name, record)]
+        outdated = [name for name in catalogue.names() if is_outdated(name, record)]
+        closed = [name for name in outdated if not is_open(folder / catalogue.notebook_path(name))]
+        updated = [name for name in closed if update_if_untouched(name, record)]
+        refresh_page(record)
+    click.echo(f"Added {_count(added)} to {folder}" if added else f"Your lessons are in {folder}")
+    if updated:
+        click.echo(f"Updated {_count(updated)} that you had not changed.")
+    if left := [name for name in outdated if name not in updated]:
+        click.echo(
+            f"There is a newer edition of {', '.join(left)}. To get one and keep your copy, "
+            "run `minigraph reset LESSON`."
+        )
     upcoming = next_lesson(record)
     click.echo(f"Next: {upcoming.notebook}" if upcoming else "You have finished the course.")
     if launch:
@@ -44,58 +51,41 @@ def reset(lesson: str, folder: Path | None) -> None:
     """Put a fresh copy of a lesson in the place of the learner's, which is kept beside it."""
     name = catalogue.find_lesson(lesson, catalogue.names())
     folder = _existing(folder)
-    notebook = Path(name, f"{name}.ipynb")
-    blank = (catalogue.exercises_folder() / notebook).read_bytes()
-    with lock(folder):
-        if (folder / notebook).exists() and (folder / notebook).read_bytes() != blank:
-            click.echo(f"Your copy is now {set_aside(folder / notebook)}")
-        _lay_out(name, folder)
-    click.echo(f"{folder / notebook} is fresh.")
-    click.echo(
-        "If it is open in JupyterLab, File > Reload Notebook from Disk shows it, and drops what "
-        "you have not saved."
-    )
+    notebook = folder / catalogue.notebook_path(name)
+    if is_open(notebook):
+        raise click.ClickException(
+            f"{notebook.name} is open in JupyterLab, and may have unsaved changes. Nothing was "
+            "reset. Save it, close its tab, and run this command again."
+        )
+    blank = (catalogue.exercises_folder() / catalogue.notebook_path(name)).read_bytes()
+    with _record_if_readable(folder) as record:
+        if notebook.exists() and notebook.read_bytes() != blank:
+            click.echo(f"Your copy is now {set_aside(notebook)}")
+        add_missing(name, record)
+    click.echo(f"{notebook} is fresh.")
+    click.echo("If an editor still shows your old copy, use Save As there to keep any changes.")
 
 
 def solution(exercise: str) -> None:
     """Print the worked solution of an exercise, or the model answer to a written question."""
-    clone = catalogue.clone()
-    if clone is None:
-        raise click.ClickException(
-            "This install holds no solutions. They come with a clone of minigraph: in one, run "
-            "`python run.py solution EXERCISE`. In a class, ask your instructor."
-        )
-    by_lesson = {name: _answers(clone / "solutions", name) for name in catalogue.names()}
-    answers = {id: text for lesson in by_lesson.values() for id, text in lesson.items()}
-    id = exercise.lower().removesuffix("-test").replace("_", "-")
-    if id in answers:
-        click.echo(catalogue.without_marks(answers[id]))
-        return
-    try:
-        name = catalogue.find_lesson(exercise, catalogue.names())
-    except click.ClickException:
-        near = " or ".join(difflib.get_close_matches(id, answers, cutoff=0.5))
-        advice = f"Did you mean {near}?" if near else "Give a lesson's number to list its names."
-        raise click.ClickException(f"There is no exercise called {exercise!r}. {advice}") from None
-    click.echo(f"Name one of these from {name}: {', '.join(by_lesson[name])}")
+    click.echo(solution_text(exercise))
 
 
-def _answers(solutions: Path, name: str) -> dict[str, str]:
-    cells = catalogue.cells(solutions, name)
-    return {
-        c["id"]: c["source"] for c in cells if c["metadata"].get("nbgrader", {}).get("solution")
-    }
+@contextmanager
+def _record_if_readable(folder: Path) -> Iterator[FolderRecord]:
+    """The lessons work without a record. One that can't be read is reported, and left as it is."""
+    with ExitStack() as stack:
+        try:
+            record = stack.enter_context(changing(folder))
+        except RecordError as error:
+            click.echo(error.message)
+            stack.enter_context(lock(folder))
+            record = FolderRecord(folder)
+        yield record
 
 
-def _lay_out(name: str, folder: Path) -> bool:
-    """Copy those of a lesson's files that the folder lacks, and say whether there were any."""
-    source = catalogue.exercises_folder()
-    files = [path.relative_to(source) for path in (source / name).rglob("*") if path.is_file()]
-    wanted = [file for file in files if ".ipynb_checkpoints" not in file.parts]
-    missing = [file for file in wanted if not (folder / file).exists()]
-    for file in missing:
-        write(folder, str(file), (source / file).read_bytes())
-    return bool(missing)
+def _count(lessons: list[str]) -> str:
+    return "1 lesson" if len(lessons) == 1 else f"{len(lessons)} lessons"
 
 
 def _chosen(folder: Path | None) -> Path:

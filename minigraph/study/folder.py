@@ -1,12 +1,26 @@
 """A learner's folder: where it is, and how files in it change without work being lost."""
 
 import itertools
+import sys
 from pathlib import Path
+from typing import Any
 
 from minigraph.study import catalogue
 
 MARKER = ".minigraph"
+LIBRARY = "mylib"
 _COURSE_FOLDERS = ("solutions", "exercises", "submitted", "autograded", "feedback")
+
+
+def current_folder() -> Path | None:
+    """The learner's folder that Python stands in, or that its kernel stood in before a `%cd`."""
+    started_in = getattr(notebook_shell(), "starting_dir", None)
+    return locate(Path.cwd()) or (locate(Path(started_in)) if started_in else None)
+
+
+def notebook_shell() -> Any:
+    """The IPython shell that is running, or None. A plain script does not have to load IPython."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def locate(place: Path) -> Path | None:

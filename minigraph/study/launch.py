@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import sys
 import sysconfig
+import time
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ _KERNEL = {
     "language": "python",
     "metadata": {"debugger": True},
 }
+#: On Windows, Jupyter may take five seconds to notice each key press.
+_SECONDS_TO_CONFIRM = 12
 _SETTINGS = {
     # The start page is for reading, and would otherwise open as source.
     "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
@@ -45,7 +49,23 @@ def open_lab(folder: Path, document: str) -> None:
         shell = os.environ.get("SHELL", "sh")
         options.append(f"--ServerApp.terminado_settings=shell_command={shell}")
     os.chdir(folder)
+    _stop_on_second_interrupt()
     LabApp.launch_instance(options)
+
+
+def _stop_on_second_interrupt() -> None:
+    """Jupyter asks before it stops only in a Unix terminal, where its handler replaces this one."""
+    last = -float("inf")
+
+    def on_interrupt(*_: Any) -> None:
+        nonlocal last
+        if time.monotonic() - last < _SECONDS_TO_CONFIRM:
+            signal.raise_signal(signal.SIGTERM)  # On this, Jupyter shuts down in good order.
+        else:
+            last = time.monotonic()
+            print("To stop JupyterLab, save your work and press Ctrl+C again.", flush=True)
+
+    signal.signal(signal.SIGINT, on_interrupt)
 
 
 def _write_json(path: Path, content: Any) -> None:

@@ -1,17 +1,17 @@
 """What passes and what is next, for the terminal and for the start page."""
 
 from minigraph.study.catalogue import Lesson, lessons
-from minigraph.study.record import Record
+from minigraph.study.record import FolderRecord
 
 PAGE = "START.md"
 
 
-def left(lesson: Lesson, record: Record) -> list[str]:
+def left(lesson: Lesson, record: FolderRecord) -> list[str]:
     """The exercises of a lesson that have not passed."""
     return [id for id in lesson.exercises if id not in record.passed]
 
 
-def next_lesson(record: Record) -> Lesson | None:
+def next_lesson(record: FolderRecord) -> Lesson | None:
     """Where to go on. An exercise that was skipped comes up again after the last lesson."""
     course = lessons()
     begun = [i for i, lesson in enumerate(course) if set(lesson.exercises) & set(record.passed)]
@@ -19,7 +19,7 @@ def next_lesson(record: Record) -> Lesson | None:
     return next((one for one in course[furthest:] + course if left(one, record)), None)
 
 
-def table(record: Record) -> str:
+def table(record: FolderRecord) -> str:
     """The output of `minigraph progress`."""
     lines = []
     for lesson in lessons():
@@ -29,7 +29,7 @@ def table(record: Record) -> str:
     return "\n".join(map(str.rstrip, [*lines, "", f"{_total(record)} {closing}"]))
 
 
-def page(record: Record) -> str:
+def page(record: FolderRecord) -> str:
     """The start page, in Markdown."""
     upcoming = next_lesson(record)
     opening = "You have finished the course."
@@ -39,9 +39,6 @@ def page(record: Record) -> str:
         f"| {_link(lesson)} | {_score(lesson, record)} | {_status(lesson, record)} |"
         for lesson in lessons()
     )
-    library = "Answers that pass will become your own package, `mylib`, in this folder."
-    if record.answers:
-        library = "Your answers so far make up your own package, [mylib](mylib/__init__.py)."
     return f"""\
 # Your course
 
@@ -51,7 +48,7 @@ def page(record: Record) -> str:
 |:--|:-:|:--|
 {rows}
 
-{library}
+Answers that pass make up your own package, [mylib](mylib/__init__.py), in this folder.
 
 | In a terminal (File > New > Terminal) | |
 |:--|:--|
@@ -62,21 +59,27 @@ Every pass rewrites this page. If it was left open, choose File > Reload Markdow
 """
 
 
+def refresh_page(record: FolderRecord) -> None:
+    """Write the start page, unless the learner has edited it."""
+    if not record.is_edited(PAGE):
+        record.write(PAGE, page(record))
+
+
 def _link(lesson: Lesson) -> str:
     return f"[{lesson.name[:2]} {lesson.title}]({lesson.notebook})"
 
 
-def _score(lesson: Lesson, record: Record) -> str:
+def _score(lesson: Lesson, record: FolderRecord) -> str:
     return f"{len(lesson.exercises) - len(left(lesson, record))}/{len(lesson.exercises)}"
 
 
-def _status(lesson: Lesson, record: Record) -> str:
+def _status(lesson: Lesson, record: FolderRecord) -> str:
     missing = left(lesson, record)
     if not missing:
         return "done"
     return "" if len(missing) == len(lesson.exercises) else "left: " + ", ".join(missing)
 
 
-def _total(record: Record) -> str:
+def _total(record: FolderRecord) -> str:
     exercises = {id for lesson in lessons() for id in lesson.exercises}
     return f"Passed: {len(exercises.intersection(record.passed))} of {len(exercises)} exercises."

@@ -1,4 +1,4 @@
-"""Which global names a cell defines and uses."""
+"""Which global names a piece of code defines and uses."""
 
 import re
 import symtable
@@ -6,18 +6,26 @@ import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
+#: Code that calls one of these can reach any name.
 INDIRECT = {"eval", "exec", "get_ipython", "globals", "vars"}
 
 
 class Names(NamedTuple):
+    """`used_now` is looked up as the code runs, and `used_later` when its functions are called."""
+
     defined: set[str]
-    used: set[str]
+    used_now: set[str]
+    used_later: set[str]
+
+    @property
+    def used(self) -> set[str]:
+        return self.used_now | self.used_later
 
 
 def plain_python(source: str) -> str:
     """The cell, with IPython's magics turned into calls."""
     if not re.search(r"^\s*[%!?>]|=\s*[%!]|\?\s*$|\A\s", source, re.MULTILINE):
-        return source  # most cells have none, and the transformer is slow
+        return source  # Most cells have none, and the transformer is slow.
     from IPython.core.inputtransformer2 import TransformerManager
 
     return str(TransformerManager().transform_cell(source))
@@ -25,23 +33,45 @@ def plain_python(source: str) -> str:
 
 @lru_cache(maxsize=256)
 def names_in(source: str) -> Names:
+    """The names that a cell may define or use. Where that can't be told, every word counts."""
     words = set(re.findall(r"\w+", source))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            top = symtable.symtable(plain_python(source), "cell", "exec")
+        names, set_by_functions = _analyse(plain_python(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return Names(words, words)
-    names, tables = Names(set(), set()), [top]
+        return Names(words, words, words)
+    if names.used & INDIRECT:
+        return Names(words, words, words)
+    return names._replace(defined=names.defined | set_by_functions)
+
+
+@lru_cache(maxsize=4096)
+def names_in_statement(code: str) -> Names:
+    """The names that plain Python spells out. Defining a function runs none of its assignments."""
+    return _analyse(code)[0]
+
+
+def _analyse(code: str) -> tuple[Names, set[str]]:
+    """The names in some code, and those that its functions assign after a `global` line."""
+    with warnings.catch_warnings(action="ignore"):
+        top = symtable.symtable(code, "cell", "exec")
+    names, set_by_functions = Names(set(), set(), set()), set[str]()
+    tables = [(top, False)]
     while tables:
-        table = tables.pop()
-        tables += table.get_children()
+        table, later = tables.pop()
+        tables += [(child, later or _runs_later(child)) for child in table.get_children()]
         for symbol in table.get_symbols():
             if table is top or symbol.is_global():
-                if symbol.is_assigned() or symbol.is_imported():
-                    names.defined.add(symbol.get_name())
-                if symbol.is_referenced():
-                    names.used.add(symbol.get_name())
-    if names.used & INDIRECT:
-        return Names(words, words)
-    names.used.update(re.findall(r"^\s*(\w+)\s*[-+*/@|&]+=", source, re.MULTILINE))
-    return names
+                name, is_set = symbol.get_name(), symbol.is_assigned() or symbol.is_imported()
+                if is_set:
+                    (set_by_functions if later else names.defined).add(name)
+                if symbol.is_referenced() or (is_set and later):
+                    (names.used_later if later else names.used_now).add(name)
+    # To the symbol table, `total += 1` only assigns.
+    grown = re.findall(r"^\s*(\w+)\s*[-+*/@|&%^]+=", code, re.MULTILINE)
+    names.used_now.update(names.defined.intersection(grown))
+    return names, set_by_functions
+
+
+def _runs_later(table: symtable.SymbolTable) -> bool:
+    """Whether a scope is a function's. A comprehension looks like one whose argument is `.0`."""
+    return isinstance(table, symtable.Function) and ".0" not in table.get_parameters()

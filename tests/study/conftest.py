@@ -8,6 +8,12 @@ from minigraph.study import commands
 from tests.study.learner import Notebook
 
 
+@pytest.fixture(autouse=True)
+def own_jupyter(tmp_path_factory, monkeypatch):
+    """The commands see only the servers that a test starts."""
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path_factory.mktemp("runtime")))
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch, capsys):
     """A new learner's folder, with a space and an accent in its path."""
@@ -23,5 +29,5 @@ def notebook(folder, monkeypatch):
     """Opens a lesson's notebook, by default in the learner's folder, as if in a new kernel."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr(answer_store, "current", answer_store.current)
-    yield lambda lesson="03-forward", root=folder: Notebook(root / lesson)
+    yield lambda lesson="03-forward", root=folder, **how: Notebook(root / lesson, **how)
     InteractiveShell.clear_instance()

@@ -11,7 +11,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from minigraph.checker import answer_store
-from minigraph.study.shelf import shelf_of
 
 SETUP = """
 import numpy as np
@@ -37,15 +36,14 @@ def in_degrees(edges):
 
 
 class Notebook:
-    def __init__(self, place):
+    def __init__(self, place, setup=SETUP):
         os.chdir(place)
-        answer_store.use(answer_store.Memory())
-        shelf_of.cache_clear()
+        answer_store.use(answer_store.DefaultStore())
         InteractiveShell.clear_instance()
         self.shell = InteractiveShell.instance(
             config=Config({"HistoryManager": {"enabled": False}})
         )
-        self.run(SETUP)
+        self.run(setup)
 
     def __getitem__(self, name):
         return self.shell.user_ns[name]
@@ -64,7 +62,7 @@ class Notebook:
         self.run(*cells)
         return " ".join(self.run(f'check("{id}", {name})').split())
 
-    def carries(self, id, name, *cells):
+    def exports(self, id, name, *cells):
         printed = self.passes(id, name, *cells)
         assert "Kept in mylib/" in printed, printed
         return printed
@@ -91,4 +89,5 @@ def edit(path, old, new):
 def snapshot(folder):
     """The content of every file but minigraph's own bookkeeping."""
     files = (p for p in folder.rglob("*") if p.is_file() and ".minigraph" not in p.parts)
+    files = (path for path in files if "__pycache__" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

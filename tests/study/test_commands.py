@@ -1,6 +1,9 @@
 """start, progress, reset and solution."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -8,7 +11,7 @@ from click.testing import CliRunner
 from minigraph.cli import main
 from minigraph.study import catalogue, commands
 from minigraph.study.record import changing
-from tests.study.learner import IN_DEGREES, plain_python, snapshot
+from tests.study.learner import IN_DEGREES, edit, plain_python, snapshot
 
 BACKWARD = "06-backward/06-backward.ipynb"
 
@@ -32,7 +35,7 @@ def opened(monkeypatch):
     return asked
 
 
-def test_start_lays_out_every_blank_lesson_and_opens_the_first(tmp_path, monkeypatch, opened):
+def test_start_copies_every_blank_lesson_and_opens_the_first(tmp_path, monkeypatch, opened):
     monkeypatch.chdir(tmp_path)
     assert "Added 12 lessons" in minigraph("start")
     files = snapshot(tmp_path / "my-course")
@@ -64,19 +67,28 @@ def test_start_opens_the_next_lesson(folder, opened, finished, document):
     assert opened == [(folder, document)]
 
 
-def test_start_after_an_upgrade_adds_lessons_and_changes_no_file(folder, tmp_path, monkeypatch):
+def test_start_after_an_upgrade_updates_only_untouched_lessons(folder, tmp_path, monkeypatch):
+    first, second, third = (catalogue.notebook_path(name) for name in catalogue.names()[:3])
     for name in (BACKWARD, "START.md", "notes.txt"):
         (folder / name).write_text("My work", encoding="utf-8")
+    edit(folder / second, '"execution_count": null', '"execution_count": 1')  # Run, and saved.
+    edit(folder / third, "raise NotImplementedError()", "pass")
     before = snapshot(folder)
     upgrade = shutil.copytree(catalogue.exercises_folder(), tmp_path / "upgrade")
-    first = upgrade / "01-graphs" / "01-graphs.ipynb"
-    first.write_bytes(first.read_bytes().replace(b"graph", b"network"))
+    for name in (first, second, third, BACKWARD):
+        edit(upgrade / name, "Lesson", "Chapter")
     (upgrade / "13-new").mkdir()
-    shutil.copy(first, upgrade / "13-new" / "13-new.ipynb")
+    shutil.copy(upgrade / first, upgrade / "13-new" / "13-new.ipynb")
     monkeypatch.setattr(catalogue, "exercises_folder", lambda: upgrade)
 
-    assert "Added 1 lesson " in minigraph("start", folder, "--no-launch")
-    assert snapshot(folder) == before | {"13-new/13-new.ipynb": first.read_bytes()}
+    printed = minigraph("start", folder, "--no-launch")
+    assert "Added 1 lesson " in printed and "Updated 2 lessons" in printed
+    assert "newer edition of 03-forward, 06-backward." in printed
+    new = {name: snapshot(upgrade)[name] for name in (first, second, "13-new/13-new.ipynb")}
+    assert snapshot(folder) == before | new
+
+    minigraph("reset", "3", folder)
+    assert "newer edition of 06-backward." in minigraph("start", folder, "--no-launch")
 
 
 def test_start_goes_on_with_a_damaged_record(folder, opened):
@@ -94,7 +106,7 @@ def test_a_courses_own_notebooks_are_refused(tmp_path, command):
 
 def test_progress_and_the_start_page_follow_each_pass(notebook, folder):
     finish(folder, 1)
-    notebook("02-sorting").carries("in-degrees", "in_degrees", IN_DEGREES)
+    notebook("02-sorting").exports("in-degrees", "in_degrees", IN_DEGREES)
     lines = [" ".join(line.split()) for line in minigraph("progress").splitlines()]
     assert lines[:3] == [
         "01-graphs 4/4 done",
@@ -138,7 +150,7 @@ def test_reset_lists_the_lessons_when_there_is_no_such_one(folder, wish):
 def test_a_printed_solution_is_one_answer_that_passes(notebook):
     printed = minigraph("solution", "sigmoid-backward")
     assert "SOLUTION" not in printed and "MSE" not in printed
-    notebook().carries("sigmoid-backward", "Sigmoid", printed)
+    notebook().exports("sigmoid-backward", "Sigmoid", printed)
 
 
 def test_solution_has_the_model_answer_to_a_written_question():
@@ -151,6 +163,32 @@ def test_solution_has_the_model_answer_to_a_written_question():
 
 def test_solution_suggests_the_exercise_that_was_meant():
     assert "Did you mean mse-backward" in minigraph("solution", "mse-backwards", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "printed"),
+    [
+        ("MSE", "mse-forward, mse-backward"),
+        ("SoftmaxCrossEntropy", "cross-entropy-forward, cross-entropy-backward"),
+        ("kahn_sort", "def kahn_sort(edges):"),
+        ("Linear.backward", "def backward(self, grad, X, W, b):"),
+        ("huber", "class Huber(Node):"),
+    ],
+)
+def test_solution_knows_an_exercise_by_the_name_of_its_code(wanted, printed):
+    assert printed in minigraph("solution", wanted)
+
+
+PRINTING = {
+    "solution": ["-m", "minigraph", "solution", "why-adam-scale"],
+}
+
+
+@pytest.mark.parametrize("arguments", PRINTING.values(), ids=PRINTING)
+def test_output_survives_a_pipe_on_windows(tmp_path, arguments):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, *arguments], env=environment, cwd=tmp_path)
+    assert "\\N{" in printed.decode("cp1252")
 
 
 def test_the_commands_load_nothing_heavy(folder):

@@ -10,16 +10,17 @@ from minigraph.study import catalogue, progress
 from minigraph.study.record import read
 from tests.study.learner import plain_python
 
-WATCH = "import cProfile; profile = cProfile.Profile(); profile.enable()"
 REPORT = """
-import collections, json, pathlib
-profile.disable()
+import collections, cProfile, json, pathlib
+digits = datasets.mnist()
+with cProfile.Profile() as profile:
+    train_reader(digits.x_train[:320], digits.y_train[:320])
 calls = collections.Counter()
 for entry in profile.getstats():
     if not isinstance(entry.code, str):
         package = pathlib.Path(entry.code.co_filename).parent.name
         calls[f"{package}/{entry.code.co_qualname}"] += entry.callcount
-print(json.dumps(calls))
+print("\\n" + json.dumps(calls))
 """
 
 
@@ -51,16 +52,15 @@ def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folde
     for name in catalogue.names():
         cells = worked(folder, name)
         if "capstone-test" in cells:
-            cells["capstone-test"] = f"{WATCH}\n{cells['capstone-test']}"
             cells["report"] = REPORT
         printed = run_in_a_kernel(folder / name, cells)
         for id in filter(lambda id: id.endswith("-test"), cells):
             assert "Kept in mylib/" in printed[id], printed[id]
 
     assert "The reference's: nothing." in printed["capstone"]
-    calls = json.loads(printed["report"])
+    calls = json.loads(printed["report"].splitlines()[-1])
     steps = calls["training/Session._step"]
-    assert steps > 100
+    assert steps == 40
     for node in ("Conv2D", "MaxPool", "ReLU", "Linear", "Dropout", "SoftmaxCrossEntropy"):
         for method in ("forward", "backward"):
             assert calls[f"mylib/{node}.{method}"] >= steps

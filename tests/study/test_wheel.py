@@ -83,7 +83,9 @@ def test_an_install_serves_a_learner_and_a_class_away_from_the_clone_and_offline
     """
     printed = run(python, "-c", code, cwd=home / "my-course" / "03-forward")
     assert f"{Path(paths['purelib'], 'minigraph', '__init__.py')} 2344 10000" in printed
-    assert SIGMOID_FORWARD in source(home / "my-course", "sigmoid")
+    assert SIGMOID_FORWARD in source(home / "my-course", "sigmoid_forward")
+    beside = home / "my-course" / "03-forward"
+    assert "sigmoid_forward" in run(python, "-c", "import mylib; print(mylib.Sigmoid)", cwd=beside)
     assert "Passed: 1 of" in run(minigraph, "progress", cwd=home)
     assert "holds no solutions" in run(minigraph, "solution", "sort", cwd=home, fails=True)
 

@@ -5,7 +5,7 @@ from types import FrameType
 from minigraph.checker.watchdog import Limits, Watchdog
 
 
-class Meter(Watchdog):
+class LineLimit(Watchdog):
     """Counts lines only in the modules whose names start with one of `counted`."""
 
     def __init__(self, limits: Limits, counted: tuple[str, ...]) -> None:

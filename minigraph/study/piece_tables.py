@@ -1,35 +1,31 @@
-"""Whether a right answer is fit to train with: try it once, at the sizes that training uses."""
+"""The pieces that training uses, each with a trial at the sizes that training uses."""
 
-import io
-import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
 
-from minigraph.checker.watchdog import Limits, Stopped
 from minigraph.graph import Array, Node, Variable, edges_of, forward_and_backward, topological_sort
 from minigraph.nodes import Linear, Sum
-from minigraph.study.effort import Meter
 
-#: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
-#: elements takes many thousands. The clock is only a backstop, for loops that run in C.
-_LIMITS = Limits(lines=2500, cpu_seconds=3, seconds=120)
-
-
-def unfitness(name: str, piece: Any) -> str | None:
-    """Why this piece, which the library calls `name`, can't be trained with. None if it can."""
-    try:
-        with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
-            Meter(_LIMITS, counted=("mylib", "__main__")).call(_TRIALS[name], piece)
-    except Stopped:
-        return "is right, but its loops are too slow to train with"
-    except Exception as error:
-        return f"failed on a batch of training size ({type(error).__name__}: {error})"
-    if printed.getvalue():
-        return "is right, but it prints, and would do so at every step of training"
-    return None
+PIECES = {
+    "Add": "add-backward",
+    "Mul": "mul-backward",
+    "Linear": "linear-backward",
+    "Sigmoid": "sigmoid-backward",
+    "MSE": "mse-backward",
+    "ReLU": "relu-backward",
+    "Dropout": "dropout-backward",
+    "Softmax": "softmax-backward",
+    "SoftmaxCrossEntropy": "cross-entropy-backward",
+    "Conv2D": "conv2d-backward",
+    "MaxPool": "maxpool-backward",
+    "sort": "sort",
+    "forward_pass": "forward-pass",
+    "backward_pass": "backward-pass",
+    "sgd_update": "sgd-update",
+    "Adam": "adam",
+}
 
 
 def _values(*shape: int) -> Array:
@@ -57,7 +53,7 @@ def _trainables() -> list[Node]:
 
 _BATCH = (64, 100)
 _LINEAR = (_BATCH, (100, 64), (64,))
-_TRIALS: dict[str, Callable[[Any], object]] = {
+TRIALS: dict[str, Callable[[Any], object]] = {
     "Add": _node(_BATCH, (100,)),
     "Mul": _node(_BATCH, (100,)),
     "Linear": _node(*_LINEAR),

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minigraph.study.carry.loading import load
+from minigraph.study.importing import import_afresh
 from tests.study.learner import IN_DEGREES, SETUP, plain_python, source
 
 USES_SQUASH = """
@@ -14,6 +14,7 @@ class Sigmoid(Node):
 SQUASH = "def squash(x):\n    return 0.5 + 0.5 * np.tanh(x / 2)"
 WRONG = "def squash(x):\n    return x"
 HALVED = "def squash(x):\n    return {0} + {0} * np.tanh(x / 2)"
+IN_TURN = "def squash(x):\n    for step in steps:\n        x = step(x)\n    return x"
 
 WAYS = {
     "a helper": [SQUASH],
@@ -49,6 +50,20 @@ WAYS = {
         "OPS['bend'] = np.tanh",
         SQUASH.replace("np.tanh", "OPS['bend']"),
     ],
+    "a list filled at the top level": [
+        "steps = [lambda x: x / 2]",
+        "steps.append(np.tanh)\nprint(steps, unrelated)",
+        "for step in (lambda x: x / 2, lambda x: x + 0.5):\n    steps += [step]",
+        IN_TURN,
+    ],
+    "a list filled by helpers": [
+        "steps = []\ndef begin():\n    steps.extend([lambda x: x / 2, np.tanh])",
+        "def end(some):\n    some.append(lambda x: x / 2 + 0.5)",
+        "begin()\nend(steps)",
+        IN_TURN,
+        "squash(len(unrelated))",
+    ],
+    "a submodule": ["import os.path\nimport os", HALVED.format("(len(os.path.sep) / 2)")],
     "a library's decorator": [
         "import functools\n@functools.cache\ndef half():\n    return 0.5",
         HALVED.format("half()"),
@@ -81,21 +96,21 @@ WAYS = {
 def test_an_answer_works_away_from_its_notebook(notebook, folder, cells):
     lesson = notebook()
     lesson.run("unrelated = 'a demonstration'", *cells, may_fail=True)
-    lesson.carries("sigmoid-forward", "Sigmoid", USES_SQUASH)
-    carried = load(folder / "mylib", "sigmoid", "Sigmoid")
-    assert carried(0.0).forward(np.log([1, 3])) == pytest.approx([0.5, 0.75])
-    assert "unrelated" not in source(folder, "sigmoid")
+    lesson.exports("sigmoid-forward", "Sigmoid", USES_SQUASH)
+    exported = import_afresh(folder / "mylib", "sigmoid_forward", "Sigmoid")
+    assert exported(0.0).forward(np.log([1, 3])) == pytest.approx([0.5, 0.75])
+    assert "unrelated" not in source(folder, "sigmoid_forward")
 
 
 def test_the_module_reads_as_it_was_typed(notebook, folder):
-    notebook().carries(
+    notebook().exports(
         "sigmoid-forward",
         "Sigmoid",
         "import math\nHALF = 5e-1  # Exactly.\nx = np.ones(3)",
         "print('Hello')\n# No overflow this way.\n" + HALVED.format("HALF"),
         USES_SQUASH.replace("return", "# YOUR CODE HERE\n        return"),
     )
-    assert source(folder, "sigmoid") == (
+    assert source(folder, "sigmoid_forward") == (
         '"""Sigmoid, as you wrote it for sigmoid-forward."""\n\n'
         "import numpy as np\n\n"
         "from minigraph import Node\n\n"
@@ -109,31 +124,34 @@ def test_the_module_reads_as_it_was_typed(notebook, folder):
 def test_what_passed_is_kept_and_not_what_was_typed_since(notebook, folder):
     lesson = notebook()
     lesson.run(SQUASH, USES_SQUASH, "First = Sigmoid", USES_SQUASH.replace("squash(x)", "x"))
-    lesson.carries("sigmoid-forward", "First")
-    assert load(folder / "mylib", "sigmoid", "Sigmoid")(0.0).forward(np.zeros(1)) == 0.5
+    lesson.exports("sigmoid-forward", "First")
+    assert (
+        import_afresh(folder / "mylib", "sigmoid_forward", "Sigmoid")(0.0).forward(np.zeros(1))
+        == 0.5
+    )
 
 
 def test_an_answer_from_the_same_notebook_is_imported_and_not_copied(notebook, folder):
     lesson = notebook("02-sorting")
-    lesson.carries("in-degrees", "in_degrees", IN_DEGREES.replace("return", "# Mine.\n    return"))
-    lesson.carries(
+    lesson.exports("in-degrees", "in_degrees", IN_DEGREES.replace("return", "# Mine.\n    return"))
+    lesson.exports(
         "sigmoid-forward",
         "Sigmoid",
         SQUASH.replace("x / 2", "x / 2 + len(in_degrees({}))"),
         USES_SQUASH,
     )
-    assert "from .in_degrees import in_degrees\n" in source(folder, "sigmoid")
-    assert "# Mine." not in source(folder, "sigmoid")
+    assert "from .in_degrees import in_degrees\n" in source(folder, "sigmoid_forward")
+    assert "# Mine." not in source(folder, "sigmoid_forward")
 
 
 def test_the_result_of_a_computation_is_kept_without_the_computation(notebook, folder):
     search = "def search():\n    return min(abs(i - 50.5) for i in range(100))\nHALF = search()"
-    notebook().carries("sigmoid-forward", "Sigmoid", search, HALVED.format("HALF"), USES_SQUASH)
-    assert "HALF = 0.5\n" in source(folder, "sigmoid")
-    assert "search" not in source(folder, "sigmoid")
+    notebook().exports("sigmoid-forward", "Sigmoid", search, HALVED.format("HALF"), USES_SQUASH)
+    assert "HALF = 0.5\n" in source(folder, "sigmoid_forward")
+    assert "search" not in source(folder, "sigmoid_forward")
 
 
-STRANDED = {
+NOT_EXPORTED = {
     "data": ("from minigraph import datasets\nthing = datasets.ames().x_train", "data rather"),
     "model": ("from minigraph import Model\nthing = Model(input_shape=2)", "data rather"),
     "training": (
@@ -148,14 +166,14 @@ STRANDED = {
 }
 
 
-@pytest.mark.parametrize(("cell", "why"), STRANDED.values(), ids=STRANDED)
-def test_what_cannot_be_carried_keeps_its_pass_and_the_earlier_answer(notebook, folder, cell, why):
+@pytest.mark.parametrize(("cell", "why"), NOT_EXPORTED.values(), ids=NOT_EXPORTED)
+def test_what_cannot_be_exported_keeps_its_pass_and_the_earlier_answer(notebook, folder, cell, why):
     (folder / "03-forward" / "beside.py").touch()
     lesson = notebook()
-    lesson.carries("sigmoid-forward", "Sigmoid", SQUASH, USES_SQUASH)
-    earlier = source(folder, "sigmoid")
+    lesson.exports("sigmoid-forward", "Sigmoid", SQUASH, USES_SQUASH)
+    earlier = source(folder, "sigmoid_forward")
     note = lesson.passes(
         "sigmoid-forward", "Sigmoid", cell, SQUASH.replace("return", "thing; return")
     )
     assert "Your pass stands" in note and why in note and "your earlier answer" in note
-    assert source(folder, "sigmoid") == earlier
+    assert source(folder, "sigmoid_forward") == earlier

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from minigraph.check import EXERCISES
+from minigraph.check import EXERCISES, Report
+from minigraph.study import own_library
 from minigraph.study.record import read
 from tests.study.learner import (
     IN_DEGREES,
@@ -29,7 +30,7 @@ REWRITTEN = IN_DEGREES.replace("users", "consumers")
 @pytest.fixture
 def module(notebook, folder):
     """The file of an answer that has passed."""
-    notebook("02-sorting").carries("in-degrees", "in_degrees", IN_DEGREES)
+    notebook("02-sorting").exports("in-degrees", "in_degrees", IN_DEGREES)
     return folder / "mylib" / "in_degrees.py"
 
 
@@ -49,23 +50,23 @@ def test_a_wrong_answer_replaces_nothing(notebook, folder, module):
 
 def test_checking_the_answer_that_given_returned_changes_nothing(notebook, folder, module):
     before = snapshot(folder)
-    notebook().carries("in-degrees", "in_degrees", 'in_degrees = given("in-degrees")')
+    notebook().exports("in-degrees", "in_degrees", 'in_degrees = given("in-degrees")')
     assert snapshot(folder) == before
 
 
 def test_an_answer_moves_to_the_learners_own_helper_once_that_passes(notebook, folder):
     forward = SIGMOID_FORWARD.replace("x / 2", 'x / 2 + len(given("in-degrees")({}))')
-    notebook().carries("sigmoid-forward", "Sigmoid", forward)
-    assert 'given("in-degrees")' in source(folder, "sigmoid")
-    notebook().carries("in-degrees", "in_degrees", IN_DEGREES)
-    assert "len(in_degrees({}))" in source(folder, "sigmoid")
+    notebook().exports("sigmoid-forward", "Sigmoid", forward)
+    assert 'given("in-degrees")' in source(folder, "sigmoid_forward")
+    notebook().exports("in-degrees", "in_degrees", IN_DEGREES)
+    assert "import in_degrees as given_in_degrees" in source(folder, "sigmoid_forward")
 
 
-def test_a_new_answer_that_would_break_another_is_not_carried(notebook, folder):
+def test_a_new_answer_that_would_break_another_is_not_exported(notebook, folder):
     lesson = notebook()
-    lesson.carries("in-degrees", "in_degrees", IN_DEGREES.replace("(edges)", "(edges, extra=0)"))
+    lesson.exports("in-degrees", "in_degrees", IN_DEGREES.replace("(edges)", "(edges, extra=0)"))
     forward = SIGMOID_FORWARD.replace("x / 2", "x / 2 + len(in_degrees({}, extra=1))")
-    lesson.carries("sigmoid-forward", "Sigmoid", forward)
+    lesson.exports("sigmoid-forward", "Sigmoid", forward)
     note = notebook().passes("in-degrees", "in_degrees", IN_DEGREES)
     assert "your sigmoid-forward fails its check" in note
     assert "extra=0" in source(folder, "in_degrees")
@@ -73,7 +74,7 @@ def test_a_new_answer_that_would_break_another_is_not_carried(notebook, folder):
 
 def test_a_sound_edit_is_used_and_outlasts_the_same_answer_passing_again(notebook, module):
     edit(module, "    return", '    """Edited."""\n    return')
-    notebook().carries("in-degrees", "in_degrees", IN_DEGREES)
+    notebook().exports("in-degrees", "in_degrees", IN_DEGREES)
     later = notebook()
     later.run(RECALL)
     assert later["found"].__doc__ == "Edited."
@@ -82,7 +83,7 @@ def test_a_sound_edit_is_used_and_outlasts_the_same_answer_passing_again(noteboo
 def test_each_edit_is_kept_when_a_new_answer_takes_its_place(notebook, folder, module):
     for n, answer in enumerate([REWRITTEN, IN_DEGREES], start=1):
         edit(module, "    return", f"    # Edit {n}.\n    return")
-        assert f"in_degrees-kept-{n}.py" in notebook().carries("in-degrees", "in_degrees", answer)
+        assert f"in_degrees-kept-{n}.py" in notebook().exports("in-degrees", "in_degrees", answer)
         assert answer in source(folder, "in_degrees")
     assert "# Edit 1." in source(folder, "in_degrees-kept-1")
     assert "# Edit 2." in source(folder, "in_degrees-kept-2")
@@ -90,58 +91,147 @@ def test_each_edit_is_kept_when_a_new_answer_takes_its_place(notebook, folder, m
 
 def test_notes_on_the_start_page_are_kept_when_a_pass_rewrites_it(notebook, folder):
     edit(folder / "START.md", "Your course", "My notes")
-    assert "START-kept-1.md" in notebook().carries("in-degrees", "in_degrees", IN_DEGREES)
+    assert "START-kept-1.md" in notebook().exports("in-degrees", "in_degrees", IN_DEGREES)
     assert "My notes" in (folder / "START-kept-1.md").read_text(encoding="utf-8")
 
 
 def test_the_learners_lines_in_init_stay(notebook, folder, module):
     with (folder / "mylib" / "__init__.py").open("a", encoding="utf-8") as init:
         init.write("AUTHOR = 'Zoë'")
-    notebook().carries("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    notebook().exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
     code = "from mylib import *; print(AUTHOR, Sigmoid.__name__, in_degrees.__name__)"
     assert plain_python(folder, code) == "Zoë Sigmoid in_degrees"
 
 
-SPOILED = {
+BREAKAGES = {
     "a syntax error": lambda path: edit(path, "def ", "df "),
     "a wrong result": lambda path: edit(path, "sum(", "1 + sum("),
     "an endless loop": lambda path: edit(path, "def ", "while True: pass\ndef "),
     "an exit": lambda path: edit(path, "def ", "raise SystemExit\ndef "),
     "another name": lambda path: edit(path, "def in_", "def "),
-    "no file": Path.unlink,
-    "no package": lambda path: shutil.rmtree(path.parent),
 }
 
 
-@pytest.mark.parametrize("spoil", SPOILED.values(), ids=SPOILED)
-def test_the_reference_stands_in_for_a_spoiled_piece_until_it_passes_again(notebook, module, spoil):
-    spoil(module)
+@pytest.mark.parametrize("damage", BREAKAGES.values(), ids=BREAKAGES)
+def test_the_reference_is_used_for_a_broken_file_until_it_passes_again(notebook, module, damage):
+    damage(module)
     later = notebook()
     assert "Using the reference's in-degrees, because mylib/in_degrees.py" in later.run(RECALL)
     assert later["found"] is REFERENCE
 
-    later.carries("in-degrees", "in_degrees", IN_DEGREES)
+    later.exports("in-degrees", "in_degrees", IN_DEGREES)
     later.run(RECALL)
     assert later["found"].__code__.co_filename == str(module)
 
 
+DELETIONS = {"a file": Path.unlink, "the package": lambda path: shutil.rmtree(path.parent)}
+
+
+@pytest.mark.parametrize("delete", DELETIONS.values(), ids=DELETIONS)
+def test_what_was_deleted_comes_back_when_a_lesson_needs_it(notebook, folder, module, delete):
+    before, lesson = snapshot(folder), notebook()
+    delete(module)
+    assert lesson.run(RECALL) == "" and lesson["found"].__code__.co_filename == str(module)
+    assert snapshot(folder) == before
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, BREAKAGES["a syntax error"]], ids=["gone", "bad"])
+def test_the_rest_of_the_library_imports_without_one_file(notebook, folder, module, damage):
+    notebook().exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    damage(module)
+    code = """
+        import warnings
+        with warnings.catch_warnings(record=True) as warned:
+            from mylib import Sigmoid
+        print(Sigmoid.__name__, "in_degrees" in str(warned[0].message))
+    """
+    assert plain_python(folder, code) == "Sigmoid True"
+
+
+@pytest.mark.parametrize("place", ["03-forward", "notes/old"])
+def test_the_library_imports_from_anywhere_in_the_folder(folder, module, place):
+    (folder / place).mkdir(parents=True, exist_ok=True)
+    code = "from mylib import in_degrees; print(in_degrees.__code__.co_filename)"
+    assert plain_python(folder / place, code) == str(module)
+
+
+def test_outside_the_folder_the_library_imports_only_from_the_path(folder, module, tmp_path):
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    code = f"""
+        try:
+            import mylib
+        except ModuleNotFoundError as error:
+            print("course folder" in str(error))
+        import sys
+        sys.path.append({str(folder)!r})
+        from mylib.in_degrees import in_degrees
+        print(in_degrees.__code__.co_filename)
+    """
+    assert plain_python(elsewhere, code) == f"True\n{module}"
+
+
+def test_a_pass_is_recorded_without_the_setup_cell(notebook, folder):
+    lesson = notebook("02-sorting", setup="from minigraph.check import check, given")
+    lesson.exports("in-degrees", "in_degrees", IN_DEGREES)
+    assert read(folder).passed == ["in-degrees"]
+    lesson.exports("in-degrees", "in_degrees", 'in_degrees = given("in-degrees")')
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows can't rename a folder that is in use")
+def test_passes_follow_a_folder_that_is_renamed(notebook, folder):
+    lesson = notebook()
+    lesson.exports("in-degrees", "in_degrees", IN_DEGREES)
+    renamed = folder.rename(folder.with_name("renamed"))
+    lesson.exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    assert read(renamed).passed == ["in-degrees", "sigmoid-forward"] and not folder.exists()
+
+
+def test_a_pass_is_recorded_after_the_notebook_changes_directory(notebook, folder, tmp_path):
+    (tmp_path / "data").mkdir()
+    leave = f"import os; os.chdir({str(tmp_path / 'data')!r})"
+    notebook().exports("in-degrees", "in_degrees", leave, IN_DEGREES)
+    assert read(folder).passed == ["in-degrees"]
+
+
+def test_an_answer_that_trains_is_also_seen_to_pass_from_the_library(notebook, folder, monkeypatch):
+    """Only the rule of the capstone is replaced, so that the test does not have to train."""
+
+    def judge(id, answer):
+        return Report(id, len(answer(None, None)) == 2, "It has the wrong number of layers.")
+
+    monkeypatch.setattr(own_library, "examine", judge)
+    lesson = notebook("12-convolutions")
+    keep = 'print(answer_store.current.keep("capstone", train_reader))'
+    lesson.run(
+        "from minigraph import layers\nfrom minigraph.checker import answer_store",
+        "def train_reader(images, labels):\n    return stack",
+        "stack = [layers.Flatten()]",
+    )
+    hidden = "exec('stack.append(layers.Dense(10))')"
+    assert "can't go into mylib" in lesson.run(hidden, keep)
+    plain = "stack = [layers.Flatten()]\nstack.append(layers.Dense(10))"
+    assert "Kept in mylib/capstone.py" in lesson.run(plain, keep)
+    assert plain in source(folder, "capstone")
+
+
 def test_a_wrong_edit_to_a_helper_is_noticed_by_what_builds_on_it(notebook, folder, module):
     forward = SIGMOID_FORWARD.replace("x / 2", 'x / 2 + len(given("in-degrees")({}))')
-    notebook().carries("sigmoid-forward", "Sigmoid", forward)
-    notebook().carries("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
+    notebook().exports("sigmoid-forward", "Sigmoid", forward)
+    notebook().exports("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
     edit(module, "return", "return {1: 1} |")
     assert "Using the reference's sigmoid-backward" in notebook().run("mine = study.toolkit()")
 
 
 def test_one_broken_module_leaves_the_others_usable(notebook, folder, module):
-    notebook().carries("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    notebook().exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
     edit(module, "def ", "df ")
     edit(folder / "mylib" / "__init__.py", "from", "frm")
-    notebook().carries("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
+    notebook().exports("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
     assert "Yours: Sigmoid." in notebook().run("mine = study.toolkit()")
 
 
-@pytest.mark.parametrize(("text", "why"), [("{", "is damaged"), ('{"version": 2}', "a newer")])
+@pytest.mark.parametrize(("text", "why"), [("{", "is damaged"), ('{"version": 99}', "a newer")])
 def test_a_record_that_cannot_be_read_sinks_nothing_and_is_left(notebook, folder, text, why):
     record = folder / ".minigraph" / "record.json"
     record.write_text(text, encoding="utf-8")
@@ -151,19 +241,13 @@ def test_a_record_that_cannot_be_read_sinks_nothing_and_is_left(notebook, folder
     assert record.read_text(encoding="utf-8") == text
 
 
-def test_a_record_of_version_1_opens_and_rebuilds_the_package(notebook, folder):
-    shutil.copy(Path(__file__).with_name("record-v1.json"), folder / ".minigraph" / "record.json")
-    assert read(folder).passed == ["sigmoid-forward", "sigmoid-backward"]
-    notebook().carries("in-degrees", "in_degrees", IN_DEGREES)
-    assert "Yours: Sigmoid." in notebook().run("mine = study.toolkit()")
-
-
 def test_an_answer_to_an_exercise_that_is_gone_is_passed_over(notebook, folder, module):
     path = folder / ".minigraph" / "record.json"
     stored = json.loads(path.read_text(encoding="utf-8"))
     stored["answers"]["retired"] = ["def retired():\n    pass"]
+    stored["modules"]["retired"] = "retired"
     path.write_text(json.dumps(stored), encoding="utf-8")
-    notebook().carries("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    notebook().exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
     assert "retired" in read(folder).answers
 
 
@@ -171,9 +255,9 @@ def test_a_student_who_fetched_lessons_needs_no_command(notebook, folder, tmp_pa
     home = tmp_path / "home"
     for name in ("03-forward", "06-backward"):
         shutil.copytree(folder / name, home / name)
-    notebook("03-forward", home).carries("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
-    notebook("06-backward", home).carries("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
-    assert "def forward" in source(home, "sigmoid") and "def backward" in source(home, "sigmoid")
+    notebook("03-forward", home).exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
+    notebook("06-backward", home).exports("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
+    assert "from .sigmoid_forward import" in source(home, "sigmoid")
 
 
 @pytest.mark.parametrize("part", ["solutions", "exercises", "submitted/ann", "autograded/ann"])
@@ -216,5 +300,7 @@ def test_two_kernels_at_once_lose_nothing(folder):
     ]
     assert [k.communicate()[0].count(b"Kept in mylib") for k in kernels] == [8, 8]
     assert sorted(read(folder).passed) == ["in-degrees", "sigmoid-forward"]
-    assert "return_7" in source(folder, "in_degrees") and "return_7" in source(folder, "sigmoid")
+    assert "return_7" in source(folder, "in_degrees") and "return_7" in source(
+        folder, "sigmoid_forward"
+    )
     assert not list(folder.rglob("*kept*"))

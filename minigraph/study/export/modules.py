@@ -1,0 +1,69 @@
+"""Lay an answer's statements out as a module, which imports the answers that it builds on."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from minigraph.check import EXERCISES
+from minigraph.study.export.history import Definition, Import, parse
+from minigraph.study.scopes import names_in_statement
+
+
+def module_text(id: str, statements: list[str], modules: Mapping[str, str]) -> str:
+    """The source of an answer's module. `modules` names the module of each exported answer."""
+    name = EXERCISES[id].name
+    linked = [part for text in statements for part in _linked(text, modules)]
+    code = [text for text in linked if not isinstance(parse(text), Import)]
+    used = {name, "annotations"}.union(*(names_in_statement(text).used for text in code))
+    imports = {t for t in linked if t not in code and names_in_statement(t).defined & used}
+    source = f'"""{name}, as you wrote it for {id}."""\n' + _import_lines(imports)
+    for above, text in zip([None, *code], code, strict=False):
+        is_spaced = any(isinstance(parse(t), Definition) for t in (above, text) if t)
+        source += ("\n\n" if is_spaced else "" if above else "\n") + text + "\n"
+    return source
+
+
+def builds_on(statements: list[str]) -> set[str]:
+    """The exercises whose answers these statements get from `given`."""
+    return {id for text in statements for id in _given_calls(text).values()}
+
+
+def _given_calls(text: str) -> dict[str, str]:
+    """Each call like `given("in-degrees")` as it was typed, and the exercise that it asks for."""
+    calls = {}
+    for node in ast.walk(parse(text)):
+        match node:
+            case ast.Call(ast.Name("given") | ast.Attribute(attr="given"), [ast.Constant(str(id))]):
+                calls[str(ast.get_source_segment(text, node))] = id
+    return calls
+
+
+def _linked(text: str, modules: Mapping[str, str]) -> list[str]:
+    """`given` becomes an import where the library holds that answer, and stays where not."""
+    imports = []
+    for call, id in _given_calls(text).items():
+        if id in modules and id in EXERCISES:
+            name = EXERCISES[id].name
+            line = f"from .{modules[id]} import {name}"
+            match parse(text):
+                case ast.Assign([ast.Name(alias)], value) if isinstance(value, ast.Call):
+                    if ast.get_source_segment(text, value) == call:
+                        return [line if alias == name else f"{line} as {alias}"]
+            alias = f"{name}Forward" if id.endswith("-forward") else f"given_{name}"
+            imports.append(f"{line} as {alias}")
+            text = text.replace(call, alias)
+    # Outside a lesson, `toolkit` has to be told whose pieces to use.
+    return [*imports, re.sub(r"\btoolkit\(\)(?!:)", "toolkit(__file__)", text)]
+
+
+def _import_lines(imports: set[str]) -> str:
+    """In the usual groups: `__future__`, other packages, minigraph, and this library."""
+    names, groups = defaultdict(list), defaultdict[int, str](str)
+    for text in sorted(imports, key=lambda text: (text.startswith("from"), text)):
+        opening, _, name = text.partition(" import ")
+        names[opening].append(name)
+    for opening, listed in names.items():
+        rank = {"__future__": 0, "minigraph": 2, "": 3}.get(opening.split()[1].split(".")[0], 1)
+        groups[rank] += f"{opening} import {', '.join(listed)}\n" if listed[0] else f"{opening}\n"
+    return "".join(f"\n{lines}" for _, lines in sorted(groups.items()))

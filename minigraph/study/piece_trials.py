@@ -1,0 +1,127 @@
+"""Which of a learner's pieces can be trained with. Each is tried alone, and then all together."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from minigraph import MSE, SoftmaxCrossEntropy, Variable, edges_of, layers
+from minigraph.check import given
+from minigraph.checker.learner_code import own_line, silenced
+from minigraph.checker.watchdog import Limits, Stopped
+from minigraph.study.folder import LIBRARY
+from minigraph.study.line_limit import LineLimit
+from minigraph.study.piece_tables import TRIALS
+from minigraph.study.training_toolkit import PIECE_EXERCISES, Toolkit
+from minigraph.training.model import LIBRARY_NODES
+
+#: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
+#: elements takes many thousands. The clock is only a backstop, for loops that run in C.
+_ALONE = Limits(lines=2500, cpu_seconds=3, seconds=120)
+_TOGETHER = Limits(lines=500_000, cpu_seconds=30, seconds=120)
+_COUNTED = (LIBRARY, "__main__")
+
+Pieces = Mapping[str, Any]
+
+
+def usable_pieces() -> tuple[Pieces, dict[str, str]]:
+    """The learner's pieces that can be trained with, and for each of the others the reason."""
+    pieces, reasons = {}, {}
+    for name, exercise in PIECE_EXERCISES.items():
+        piece = given(exercise)
+        if piece is not exercise.reference:
+            if why := why_unusable(name, piece):
+                reasons[name] = why
+            else:
+                pieces[name] = piece
+    if not pieces or not _problem_in_training(pieces):
+        return pieces, reasons
+    # Nodes have priority. The reference's passes run any node, also one that a lesson hands in.
+    accepted: dict[str, Any] = {}
+    for name in sorted(pieces, key=lambda name: name not in LIBRARY_NODES):
+        trial = accepted | {name: pieces[name]}
+        if problem := _problem_in_training(trial):
+            partners = [other for other in accepted if not _problem_in_training(trial, other)]
+            company = f" together with your {' and '.join(partners)}" if partners else ""
+            reasons[name] = f"passes its check, but fails in training{company} ({problem})"
+        else:
+            accepted = trial
+    return accepted, reasons
+
+
+def why_unusable(name: str, piece: Any) -> str | None:
+    """Why this piece, which the toolkit calls `name`, can't be trained with. None if it can."""
+    try:
+        with silenced() as printed:
+            LineLimit(_ALONE, _COUNTED).call(TRIALS[name], piece)
+    except Stopped:
+        return "is right, but its loops are too slow to train with"
+    except Exception as error:
+        return f"failed on a batch of training size ({_describe(error)})"
+    if printed.getvalue():
+        return "is right, but it prints, and would do so at every step of training"
+    return None
+
+
+def _problem_in_training(pieces: Pieces, left_out: str = "") -> str | None:
+    toolkit = Toolkit(lambda: {name: pieces[name] for name in pieces if name != left_out})
+    try:
+        with silenced():
+            losses = LineLimit(_TOGETHER, _COUNTED).call(_train_briefly, toolkit)
+    except Stopped:
+        return "it never finished"
+    except Exception as error:
+        return _describe(error)
+    if not np.allclose(losses, _reference_losses(), rtol=1e-3):
+        return "the losses differ from the reference's"
+    return None
+
+
+def _describe(error: Exception) -> str:
+    line = own_line(error)
+    return f"{type(error).__name__}: {error}" + (f", at `{line.text}`" if line else "")
+
+
+@cache
+def _reference_losses() -> list[float]:
+    return _train_briefly(Toolkit(dict))
+
+
+def _train_briefly(toolkit: Toolkit) -> list[float]:
+    """The losses of a few steps on three small networks, which between them use every piece."""
+    rng = np.random.default_rng(0)
+    update = partial(_update, toolkit, 0.2)
+    dense = [layers.Dense(4, "sigmoid"), layers.Dense(5, "relu"), layers.Dropout(0.25)]
+    convolution = [layers.Conv2D(2, 3, "relu"), layers.MaxPool(2), layers.Flatten()]
+    networks: list[tuple[Any, ...]] = [
+        ([*dense, layers.Dense(1)], (3,), rng.normal(size=(6, 1)), MSE, update),
+        (
+            [*convolution, layers.Dense(3)],
+            (6, 6, 1),
+            np.arange(6) % 3,
+            SoftmaxCrossEntropy,
+            toolkit.Adam(0.001),
+        ),
+    ]
+    losses = []
+    for stack, shape, y, loss, optimizer in networks:
+        x = rng.normal(size=(len(y), *shape))
+        session = toolkit.Session(toolkit.Model(stack, input_shape=shape, seed=0), loss, optimizer)
+        losses += [session.train_step(x[:rows], y[:rows]) for rows in (6, 6, 1)]
+        losses.append(session.evaluate(x, y)["loss"])
+
+    nodes, engine = toolkit.nodes, toolkit.engine
+    X, w, b, y = (Variable(rng.normal(size=shape)) for shape in [(4, 3), (3,), (3,), (4, 3)])
+    loss = nodes["MSE"](y, nodes["Softmax"](nodes["Add"](nodes["Mul"](X, w), b)))
+    order = list(engine["sort"](edges_of(loss)))
+    for _ in range(2):
+        engine["forward_pass"](order)
+        losses.append(float(loss.value))
+        engine["backward_pass"](order)
+        update([X, w, b])
+    return losses
+
+
+def _update(toolkit: Toolkit, learning_rate: float, trainables: list[Variable]) -> None:
+    toolkit.sgd_update(trainables, learning_rate)

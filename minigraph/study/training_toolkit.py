@@ -1,0 +1,66 @@
+"""What later lessons train with: the learner's own pieces, and the reference's for the rest."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from minigraph.check import EXERCISES
+from minigraph.graph import Node
+from minigraph.study.piece_tables import PIECES
+from minigraph.training.model import LIBRARY_NODES, Model
+from minigraph.training.session import Session
+
+#: The exercise that makes each piece the learner's.
+PIECE_EXERCISES = {name: EXERCISES[id] for name, id in PIECES.items()}
+
+
+class Toolkit:
+    """`own_pieces` returns the learner's pieces by name. It is called when one is first needed."""
+
+    def __init__(self, own_pieces: Callable[[], Mapping[str, Any]]) -> None:
+        self._own_pieces = own_pieces
+
+    @cached_property
+    def _pieces(self) -> dict[str, Any]:
+        references = {name: exercise.reference for name, exercise in PIECE_EXERCISES.items()}
+        return {**references, **self._own_pieces()}
+
+    @property
+    def nodes(self) -> dict[str, type[Node]]:
+        """The class to use for each of the library's nodes, by name."""
+        return {name: self._pieces.get(name, kind) for name, kind in LIBRARY_NODES.items()}
+
+    @property
+    def engine(self) -> dict[str, Any]:
+        """The nodes, the sort and the two passes, as keyword arguments for a widget."""
+        steps = {name: self._pieces[name] for name in ("sort", "forward_pass", "backward_pass")}
+        return {"nodes": self.nodes, **steps}
+
+    @property
+    def sgd_update(self) -> Any:
+        return self._pieces["sgd_update"]
+
+    @property
+    def Adam(self) -> Any:
+        return self._pieces["Adam"]
+
+    def Model(self, *layers: Any, **settings: Any) -> Model:
+        """The library's Model, on these nodes, this sort and this forward pass."""
+        own = {name: self._pieces[name] for name in ("sort", "forward_pass")}
+        nodes = self.nodes | (settings.pop("nodes", None) or {})
+        return Model(*layers, nodes=nodes, **own | settings)
+
+    def Session(self, model: Any, loss: Any = None, optimizer: Any = None, **settings: Any) -> Any:
+        """The library's Session, on this backward pass and this version of a library loss."""
+        loss = loss or LIBRARY_NODES["MSE"]
+        if loss in LIBRARY_NODES.values():
+            loss = self.nodes[loss.__name__]
+        own = {"backward_pass": self._pieces["backward_pass"]}
+        return Session(model, loss, optimizer, **own | settings)
+
+    def __repr__(self) -> str:
+        others = [n for n, e in PIECE_EXERCISES.items() if self._pieces[n] is e.reference]
+        yours = [name for name in PIECE_EXERCISES if name not in others]
+        if not yours:
+            return "Every piece is the reference's."
+        return f"Yours: {', '.join(yours)}.\nThe reference's: {', '.join(others) or 'nothing'}."
