@@ -45,16 +45,17 @@ def input_values(node: Node, integer_inputs: Sequence[int]) -> list[Array]:
         if position in integer_inputs:
             value = as_integers(value, source.fed_dtype())
         elif source.adapts_precision:
-            value = value.astype(_precision(node, value), copy=False)
+            value = value.astype(_precision(node, source), copy=False)
         values.append(value)
     return values
 
 
-def _precision(node: Node, value: Array) -> np.dtype:
+def _precision(node: Node, adapting: Node) -> np.dtype:
     """The float type for a value without one of its own: a constant must not widen float32."""
     beside = [source.value for source in node.inputs if not source.adapts_precision]
     floats = [other for other in beside if np.result_type(other).kind == "f"]
-    return np.result_type(*floats or [value], np.float32)
+    alone = np.float32 if adapting.precision is None else adapting.precision
+    return np.result_type(*floats or [alone], np.float32)
 
 
 def _call(node: Node, method: Callable[..., Any], *first: Array) -> Any:

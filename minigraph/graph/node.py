@@ -60,6 +60,8 @@ class Node(Operators):
     needs_grad = True
     #: True if the value has no precision of its own, and takes that of the values beside it.
     adapts_precision = False
+    #: The float type that such a value takes when there is nothing beside it.
+    precision: np.dtype | None = None
 
     def __init__(self, *inputs: Node | ArrayLike, name: str | None = None) -> None:
         kind = type(self).__name__
@@ -71,6 +73,8 @@ class Node(Operators):
         #: The nodes that use this one. `consumers.py` explains how long they stay.
         self.outputs: WeakList[Node] | list[Node] = WeakList()
         self.new_consumers: list[Node] = []
+        if not isinstance(self.integer_inputs, tuple | list):
+            raise TypeError(f"{kind}.integer_inputs has to be a tuple of positions, such as (0,).")
         for position, source in enumerate(inputs):
             if source is None:
                 raise GraphError(f"An input of {self.name} is None. Pass a node, not its value.")
@@ -133,6 +137,7 @@ class Input(Node):
         self.adapts_precision = isinstance(self, Constant) or not has_precision
         self._fed_dtype = array.dtype
         self._value = as_floats(array)
+        self.precision = self._value.dtype
         if self.holds_integers:
             self.keep_integers()
 
@@ -141,11 +146,13 @@ class Input(Node):
         self.holds_integers = True
         if self._fed_dtype is not None and self._fed_dtype.kind != "f":
             self._value = as_integers(self._value, self._fed_dtype)
+            self.adapts_precision = True
 
     def lend(self, batch: Array, dtype: np.dtype | None = None) -> None:
         """Feed a read-only view of an array, converted to `dtype`. This saves a copy per batch."""
-        self._fed_dtype = batch.dtype
-        if self.holds_integers and batch.dtype.kind != "f":
+        self._fed_dtype, self.precision = batch.dtype, dtype
+        self.adapts_precision = self.holds_integers and batch.dtype.kind != "f"
+        if self.adapts_precision:
             batch = as_integers(batch, batch.dtype)
         elif dtype is not None:
             batch = batch.astype(dtype, copy=False)

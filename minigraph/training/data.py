@@ -89,6 +89,8 @@ def fits_rows(data: Array, shape: Shape) -> bool:
 
 def as_rows(data: Array, shape: Shape, name: str) -> Array:
     """Data as rows of the given shape, without a copy."""
+    if data.ndim and data.shape[1:] == shape:
+        return data
     if not fits_rows(data, shape):
         needs = ", ".join(map(str, ("n", *shape)))
         raise ShapeError(f"{name} has shape {data.shape}, but the model needs ({needs}).")

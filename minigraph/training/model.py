@@ -26,12 +26,12 @@ from minigraph.graph.sort import Sort
 from minigraph.nodes import LIBRARY_NODES
 from minigraph.training import archive
 from minigraph.training.archive import FilePath
-from minigraph.training.data import as_rows, fits_rows, real_numbers
+from minigraph.training.data import as_rows, real_numbers
 from minigraph.training.layers import Apply, Buffer, Layer, NodeKinds
 from minigraph.training.layers.base import attributes, find
 from minigraph.training.layers.wrappers import as_layer
 from minigraph.training.model_graph import ModelGraph, NodeTable
-from minigraph.training.saving import Reader, Writer
+from minigraph.training.saving import OwnLayers, Reader, Writer
 
 Pass = Callable[[list[Node]], Any]
 
@@ -169,9 +169,7 @@ class Model:
     def rows(self, x: ArrayLike) -> Array:
         """x as a batch for this model. Axes of length 1 may be left out."""
         x = real_numbers(x, "x")
-        if not fits_rows(x, self.input_shape) and self._takes_as_shorter_sequence(x):
-            return x
-        return as_rows(x, self.input_shape, "x")
+        return x if self._takes_as_shorter_sequence(x) else as_rows(x, self.input_shape, "x")
 
     def _takes_as_shorter_sequence(self, x: Array) -> bool:
         shape, full = x.shape[1:], self.input_shape
@@ -228,13 +226,23 @@ class Model:
         Writer(self).write(path)
 
     @classmethod
-    def load(cls, path: FilePath, **own: Any) -> Model:
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        layers: OwnLayers = (),
+        nodes: NodeKinds | None = None,
+        sort: Sort = kahn_sort,
+        forward_pass: Pass = forward_pass,
+    ) -> Model:
         """Read a saved model, or the model of a saved session.
 
         A file holds no code: pass your own `layers`, `nodes`, `sort` or `forward_pass` again.
         """
         with archive.reading(path) as (manifest, arrays):
-            return Reader(manifest, arrays, cls, **own).model
+            return Reader(
+                manifest, arrays, cls, layers, nodes, sort=sort, forward_pass=forward_pass
+            ).model
 
 
 class _LayerList(list[Layer]):

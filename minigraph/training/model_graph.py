@@ -139,8 +139,9 @@ class ModelGraph:
 
     def _require_all_found(self, layer: Layer, output: Node) -> None:
         """Refuse a weight that would never be trained, and a buffer that would never be updated."""
-        found = {*needed_nodes(self.output), *layer.parameters(), *layer.buffers()}
-        for node in needed_nodes(output):
+        found = {*needed_nodes(self.output), *find(layer, Input).values()}
+        needed = needed_nodes(output)
+        for node in needed:
             if isinstance(node, Variable | Buffer) and node not in found:
                 raise GraphError(
                     f"It uses {node.name}, which is not among its attributes, and so would not be "
@@ -148,9 +149,8 @@ class ModelGraph:
                     "`connect`, and keep them on `self`. For a fixed array, use a Constant."
                 )
         called = {id(used) for used, *_ in self._uses}
-        needed = set(needed_nodes(output))
         for inner in find(layer, Layer).values():
-            is_used = not needed.isdisjoint(inner.buffers())
+            is_used = not set(find(inner, Buffer).values()).isdisjoint(needed)
             if _updates_buffers(inner) and is_used and id(inner) not in called:
                 raise GraphError(
                     f"The buffers of its {type(inner).__name__} would never be updated. "

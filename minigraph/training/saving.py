@@ -19,6 +19,8 @@ from minigraph.training.layers import Buffer, Layer, NodeKinds
 from minigraph.training.layers.base import attributes
 from minigraph.training.optimizers import SGD, Adam, CosineDecay
 
+OwnLayers = Mapping[str, type[Layer]] | Iterable[type[Layer]]
+
 _PUBLIC = [*(getattr(layers, name) for name in layers.__all__), SGD, Adam, CosineDecay]
 #: The library's layers, optimisers and schedules. Their dataclass fields are their settings.
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in _PUBLIC if dataclasses.is_dataclass(kind)}
@@ -81,7 +83,7 @@ class Writer:
             return {"dtype": thing.name}
         if isinstance(thing, np.ndarray) and thing.dtype != object:
             return {"array": self._store(thing)}
-        if inspect.isclass(thing) or inspect.isfunction(thing) or isinstance(thing, np.ufunc):
+        if callable(thing) and hasattr(thing, "__name__") and not inspect.ismethod(thing):
             if thing in LIBRARY_NODES.values():
                 return {"library_node": thing.__name__}
             return {"own": self._own_name(thing)}
@@ -141,8 +143,8 @@ class Reader:
         manifest: dict[str, Any],
         arrays: dict[str, Array],
         model_class: Callable[..., Any],
-        layers: Mapping[str, type[Layer]] | Iterable[type[Layer]] = (),
-        nodes: NodeKinds | None = None,
+        layers: OwnLayers,
+        nodes: NodeKinds | None,
         **engine: Any,
     ) -> None:
         settings, nodes = manifest["model"], nodes or {}

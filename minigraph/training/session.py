@@ -13,16 +13,18 @@ from numpy.typing import ArrayLike
 
 from minigraph import graph
 from minigraph.arguments import whole_number
-from minigraph.graph import Array, Input, Node, edges_of, run
+from minigraph.graph import Array, Input, Node, edges_of, kahn_sort, run
+from minigraph.graph.sort import Sort
 from minigraph.nodes import MSE
 from minigraph.training import archive
 from minigraph.training.archive import FileError, FilePath
 from minigraph.training.data import minibatches
 from minigraph.training.divergence import diverged, not_finite, require_finite_data
 from minigraph.training.history import History, should_stop
+from minigraph.training.layers import NodeKinds
 from minigraph.training.model import Model, Pass
 from minigraph.training.optimizers import SGD
-from minigraph.training.saving import Reader, Writer
+from minigraph.training.saving import OwnLayers, Reader, Writer
 from minigraph.training.targets import AttachedLoss, prepare_targets
 
 #: A quick fit shows no bar, and a slow one keeps to one line.
@@ -208,12 +210,24 @@ class Session:
         writer.write(path)
 
     @classmethod
-    def load(cls, path: FilePath, backward_pass: Pass = graph.backward_pass, **own: Any) -> Session:
-        """Read a saved session. `own` is as for `Model.load`."""
+    def load(
+        cls,
+        path: FilePath,
+        backward_pass: Pass = graph.backward_pass,
+        *,
+        layers: OwnLayers = (),
+        nodes: NodeKinds | None = None,
+        sort: Sort = kahn_sort,
+        forward_pass: Pass = graph.forward_pass,
+    ) -> Session:
+        """Read a saved session. The other arguments are as for `Model.load`."""
         with archive.reading(path) as (manifest, arrays):
             if "session" not in manifest:
                 raise FileError(f"{path} holds a model alone: open it with Model.load.")
-            reader, settings = Reader(manifest, arrays, Model, **own), manifest["session"]
+            reader = Reader(
+                manifest, arrays, Model, layers, nodes, sort=sort, forward_pass=forward_pass
+            )
+            settings = manifest["session"]
             loss, optimizer = reader.restore([settings["loss"], settings["optimizer"]])
             session = cls(reader.model, loss, optimizer, backward_pass)
             for name, node in reader.model.parameters.items():

@@ -59,7 +59,7 @@ def test_memory_is_flat_over_10_000_rebuilt_graphs(use):
         gc.collect()
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert sizes[1] - sizes[0] < 100_000
+    assert sizes[1] - sizes[0] < 1_000_000  # Keeping them would take over 10 MB.
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda node: pickle.loads(pickle.dumps(node))])

@@ -270,3 +270,17 @@ def test_a_layer_that_would_go_wrong_is_refused_and_leaves_the_model_whole(layer
 def test_first_weights_follow_the_declaration_and_not_the_name(name, declared, gain):
     layer = Model([Dense(300, type(name, (mg.Tanh,), declared))], input_shape=400, seed=0)[0]
     assert_allclose(layer.W.value.var(), gain / 400, rtol=0.03)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_ids_that_are_also_used_as_numbers_take_the_models_precision(dtype):
+    class Both(Layer):
+        def __init__(self):
+            self.table = Variable(np.zeros(5))
+
+        def connect(self, x, nodes, training):
+            return self.table[x] + mg.Square(x) * 0.5
+
+    session = Session(Model([Both()], input_shape=1, dtype=dtype))
+    assert session.train_step([3], [0]) == 4.5**2
+    assert session.cost.value.dtype == dtype

@@ -42,7 +42,8 @@ def as_layer(thing: Any) -> Layer:
     if _is_node_class(thing):
         return Apply(thing)
     if not isinstance(thing, Layer):
-        raise TypeError(f"{thing!r} is not a layer, such as layers.Dense(10), or a node class.")
+        what = f"The class {thing.__name__}" if isinstance(thing, type) else type(thing).__name__
+        raise TypeError(f"{what} is not a layer object, such as layers.Dense(10), or a node class.")
     return thing
 
 
