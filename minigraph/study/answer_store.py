@@ -52,10 +52,12 @@ class FolderStore:
                 statements = select(answer, name, shell, _definitions(record))
             if id not in builds_on(statements):
                 moved = own_library.add(id, statements, folder)
-            elif id in record.answers and _only_asks(statements):
-                moved = []
-            else:
+            elif id not in record.answers:
                 raise ExportError(f'it is built on given("{id}")')
+            elif any(isinstance(parse(text), Definition) for text in statements):
+                return f"This extends your earlier answer, which stays in {path_of(id, record)}."
+            else:  # The name just holds what `given` returned.
+                moved = []
         except Exception as error:  # A learner's code can be anything, and so can its errors.
             why = error if isinstance(error, ExportError) else f"{type(error).__name__}: {error}"
             instead = "your earlier answer" if id in record.answers else "the reference"
@@ -94,8 +96,3 @@ def _definitions(record: FolderRecord) -> dict[str, str]:
         texts = [text for text in record.answers[id] if name in names_in_statement(text).defined]
         definitions |= dict.fromkeys(texts[-1:], id)
     return definitions
-
-
-def _only_asks(statements: list[str]) -> bool:
-    """Whether the name just holds what `given` returned, with no new code around it."""
-    return not any(isinstance(parse(text), Definition) for text in statements)

@@ -68,7 +68,7 @@ def lessons() -> list[Lesson]:
 
 def cells(folder: Path, name: str) -> list[dict[str, Any]]:
     """The cells of a lesson's notebook. Plain JSON, because nbformat is slow to import."""
-    notebook = json.loads((folder / notebook_path(name)).read_text(encoding="utf-8"))
+    notebook = json.loads((folder / notebook_path(name)).read_bytes())
     return [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
 
 

@@ -88,10 +88,12 @@ def _module_name(id: str) -> str:
 def _write_init(record: FolderRecord) -> None:
     """Import every answer. Lines that the learner has added stay, below those imports."""
     path = record.folder / LIBRARY / "__init__.py"
-    own = path.read_text(encoding="utf-8", errors="surrogateescape") if path.exists() else ""
+    own = path.read_text(encoding="utf-8-sig", errors="surrogateescape") if path.exists() else ""
     ids = sorted(exported(record), key=lambda id: EXERCISES[id].builds_on is not None)
     modules = {EXERCISES[id].name: record.modules[id] for id in ids}
-    ours = rf"(?m)^(with _unless_broken\(\):\n    )?from \.\w+ import ({'|'.join(modules)})$\n?"
+    stems = "|".join(module.removesuffix("_forward") for module in modules.values())
+    line = rf"from \.({stems})(_forward)? import ({'|'.join(modules)})"
+    ours = rf"(?m)^(with _unless_broken\(\):\n    )?{line}$\n?"
     own = re.sub(ours, "", own.replace(_DOCSTRING, "").replace(_GUARD, "")).strip("\n")
     imports = [f"with _unless_broken():\n    from .{m} import {n}\n" for n, m in modules.items()]
     text = _DOCSTRING + _GUARD + "\n" + "".join(imports) + (own and f"\n{own}\n")

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,8 @@ def add(id: str, statements: list[str], folder: Path) -> list[Path]:
                     shutil.copytree(folder / name, Path(scratch, name), ignore=unwanted)
         with changing(Path(scratch)) as trial:
             write_answer(id, statements, trial)
-        _examine_change(id, trial, before=record)
+        with chdir(scratch):  # The answer must not need a file beside the notebook.
+            _examine_change(id, trial, before=record)
     with changing(folder) as record:
         return write_answer(id, statements, record)
 

@@ -64,7 +64,7 @@ def read(folder: Path) -> FolderRecord:
     if not path.exists():
         return FolderRecord(folder)
     try:
-        stored = json.loads(path.read_text(encoding="utf-8"))
+        stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
             raise RecordError(f"{path} is from a newer minigraph. Upgrade minigraph to read it.")
         if stored["version"] == 1:

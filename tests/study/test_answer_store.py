@@ -95,12 +95,14 @@ def test_notes_on_the_start_page_are_kept_when_a_pass_rewrites_it(notebook, fold
     assert "My notes" in (folder / "START-kept-1.md").read_text(encoding="utf-8")
 
 
-def test_the_learners_lines_in_init_stay(notebook, folder, module):
-    with (folder / "mylib" / "__init__.py").open("a", encoding="utf-8") as init:
-        init.write("AUTHOR = 'Zoë'")
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_the_learners_lines_in_init_stay(notebook, folder, module, encoding, newline):
+    (folder / "mylib" / "faster.py").write_text("in_degrees = len", encoding="utf-8")
+    text = source(folder, "__init__") + "from .faster import in_degrees\nAUTHOR = 'Zoë'"
+    (folder / "mylib" / "__init__.py").write_text(text, encoding=encoding, newline=newline)
     notebook().exports("sigmoid-forward", "Sigmoid", SIGMOID_FORWARD)
     code = "from mylib import *; print(AUTHOR, Sigmoid.__name__, in_degrees.__name__)"
-    assert plain_python(folder, code) == "Zoë Sigmoid in_degrees"
+    assert plain_python(folder, code) == "Zoë Sigmoid len"
 
 
 BREAKAGES = {

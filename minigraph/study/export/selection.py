@@ -64,8 +64,9 @@ class _Selection:
                     break
                 binders.pop()
         earlier = [i for i in binders if before is None or i < before]
-        if earlier and (earlier != binders or name not in self.live):  # It has been reused since.
-            self._take(earlier[-1], name)
+        if earlier and earlier != binders:  # The name has been reused or deleted since.
+            if not isinstance(self.history[earlier[-1]].node, ast.Delete):
+                self._take(earlier[-1], name)
         elif name in self.live and not name.startswith("__"):
             self._need_value(name, binders[-1] if binders else -1)
 

@@ -72,6 +72,13 @@ def test_a_class_may_extend_its_own_forward_in_one_notebook(notebook, folder):
     assert node(folder).forward.__module__ == "mylib.sigmoid_forward"
 
 
+def test_a_forward_that_extends_the_earlier_forward_does_not_replace_it(notebook, folder):
+    both(notebook, [SIGMOID_FORWARD], [SIGMOID_BACKWARD])
+    note = notebook().passes("sigmoid-forward", "Sigmoid", SAVING_FORWARD.replace("Node", BASE))
+    assert "which stays in mylib/sigmoid_forward.py" in note
+    assert source(folder, "sigmoid_forward").endswith(SIGMOID_FORWARD)
+
+
 def test_a_backward_may_bring_a_forward_of_its_own(notebook, folder):
     saving = "    def forward(self, x):\n        self.s = super().forward(x)\n        return self.s"
     both(notebook, [SIGMOID_FORWARD], [SAVED_BACKWARD + saving])

@@ -63,6 +63,8 @@ WAYS = {
         IN_TURN,
         "squash(len(unrelated))",
     ],
+    "a built-in that was hidden for a while": ["abs = 3", "del abs", HALVED.format("abs(0.5)")],
+    "a helper that was deleted after use": [SQUASH.replace("squash", "f"), "squash = f", "del f"],
     "a submodule": ["import os.path\nimport os", HALVED.format("(len(os.path.sep) / 2)")],
     "a library's decorator": [
         "import functools\n@functools.cache\ndef half():\n    return 0.5",
@@ -158,6 +160,7 @@ NOT_EXPORTED = {
         "def train():\n    return [i for i in range(50_000)]\nthing = train()",
         "long computation",
     ),
+    "table": ("import pandas\nthing = pandas.read_csv('beside.py', names=['a'])", "FileNotFound"),
     "exec": ("exec('thing = lambda: 0')", "no line of plain Python defines"),
     "file": (
         "import sys; sys.path.append('.'); import beside as thing; sys.path.pop()",
