@@ -11,6 +11,9 @@ from minigraph.check import EXERCISES, Exercise, NodeExercise, given
 from minigraph.checker import answer_store
 from minigraph.graph import Array
 
+#: What was put in the place of each blank, and what to call it.
+_filled_in: dict[str, tuple[Any, str]] = {}
+
 
 def fill_in_if_blank(id: str, notebook: dict[str, Any]) -> None:
     """Give the exercise's name a working value, unless the learner has written something.
@@ -18,12 +21,14 @@ def fill_in_if_blank(id: str, notebook: dict[str, Any]) -> None:
     A wrong answer is left in place, since a demonstration is where its mistake can be seen.
     """
     exercise = EXERCISES[id]
-    if exercise.name not in notebook or _is_blank(notebook[exercise.name], exercise):
+    name = exercise.name
+    if name not in notebook or _is_blank(notebook[name], exercise):
         is_earlier = answer_store.current.recall(id) is not None
-        source = "your earlier answer" if is_earlier else "a ready-made one"
-        print(f"You have not written {exercise.name} here yet, so the lesson uses {source}.")
         has_answer = is_earlier or exercise.reference is not None
-        notebook[exercise.name] = given(id) if has_answer else _substitute(exercise)
+        notebook[name] = given(id) if has_answer else _substitute(exercise)
+        _filled_in[id] = notebook[name], "your earlier answer" if is_earlier else "a ready-made one"
+    if id in _filled_in and _filled_in[id][0] is notebook[name]:
+        print(f"You have not written {name} here yet, so this cell uses {_filled_in[id][1]}.")
 
 
 def _is_blank(answer: Any, exercise: Exercise) -> bool:

@@ -82,8 +82,9 @@ def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folde
         examined = [e for e in EXERCISES.values() if e.id != "capstone"]
         print([e.id for e in examined if not examine(e.id, getattr(mylib, e.name)).passed])
         print(mylib.capstone.mine.Adam.__module__)
+        print(*mylib.SoftmaxCrossEntropy.metrics, mylib.ReLU.rectifies)
     """
-    assert plain_python(folder, code) == "[]\nmylib.adam"
+    assert plain_python(folder, code) == "[]\nmylib.adam\naccuracy True"
 
 
 def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_finishes(notebook, folder):

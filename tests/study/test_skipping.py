@@ -34,6 +34,7 @@ def test_no_cell_depends_on_an_answer_that_may_be_blank(lesson):
 def test_a_skipped_answer_is_filled_in_and_earns_no_pass(notebook, cells):
     lesson = notebook()
     assert "You have not written Sigmoid" in lesson.run(*cells, ALLOW)
+    assert "You have not written Sigmoid" in lesson.run(ALLOW), "Every cell has to say so."
     assert lesson["Sigmoid"](0.0).forward(np.zeros(1)) == 0.5
     assert "✗" in lesson.run('check("sigmoid-backward", Sigmoid)', may_fail=True)
 

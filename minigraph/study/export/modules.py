@@ -4,8 +4,10 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from minigraph.check import EXERCISES
+from minigraph.graph.node import DECLARATIONS, Node
 from minigraph.study.export.history import Definition, Import, parse
 from minigraph.study.scopes import names_in_statement
 
@@ -14,6 +16,8 @@ def module_text(id: str, statements: list[str], modules: Mapping[str, str]) -> s
     """The source of an answer's module. `modules` names the module of each exported answer."""
     name = EXERCISES[id].name
     linked = [part for text in statements for part in _linked(text, modules)]
+    if EXERCISES[id].builds_on not in builds_on(statements):
+        linked += _declarations(name, EXERCISES[id].reference)
     code = [text for text in linked if not isinstance(parse(text), Import)]
     used = {name, "annotations"}.union(*(names_in_statement(text).used for text in code))
     imports = {t for t in linked if t not in code and names_in_statement(t).defined & used}
@@ -55,6 +59,18 @@ def _linked(text: str, modules: Mapping[str, str]) -> list[str]:
             text = text.replace(call, alias)
     # Outside a lesson, `toolkit` has to be told whose pieces to use.
     return [*imports, re.sub(r"\btoolkit\(\)(?!:)", "toolkit(__file__)", text)]
+
+
+def _declarations(name: str, reference: Any) -> list[str]:
+    """Statements that give a node what `given` gives it in a lesson, such as a loss's metrics."""
+    lines = [
+        f"{name}.{key} = minigraph.{reference.__name__}.{key}"
+        for key in DECLARATIONS
+        if getattr(reference, key, getattr(Node, key)) != getattr(Node, key)
+    ]
+    if lines:
+        lines[0] = f"# What the library has to know about this kind of node.\n{lines[0]}"
+    return ["import minigraph", *lines]
 
 
 def _import_lines(imports: set[str]) -> str:
