@@ -63,11 +63,12 @@ def _linked(text: str, modules: Mapping[str, str]) -> list[str]:
 
 def _declarations(name: str, reference: Any) -> list[str]:
     """Statements that give a node what `given` gives it in a lesson, such as a loss's metrics."""
-    lines = [
-        f"{name}.{key} = minigraph.{reference.__name__}.{key}"
-        for key in DECLARATIONS
-        if getattr(reference, key, getattr(Node, key)) != getattr(Node, key)
-    ]
+    lines = []
+    for key in DECLARATIONS:
+        if (value := getattr(reference, key, getattr(Node, key))) != getattr(Node, key):
+            is_plain = isinstance(value, bool | str | tuple)
+            text = repr(value) if is_plain else f"minigraph.{reference.__name__}.{key}"
+            lines.append(f"{name}.{key} = {text}")
     if lines:
         lines[0] = f"# What the library has to know about this kind of node.\n{lines[0]}"
     return ["import minigraph", *lines]

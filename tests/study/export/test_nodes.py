@@ -76,7 +76,7 @@ def test_a_forward_that_extends_the_earlier_forward_does_not_replace_it(notebook
     both(notebook, [SIGMOID_FORWARD], [SIGMOID_BACKWARD])
     note = notebook().passes("sigmoid-forward", "Sigmoid", SAVING_FORWARD.replace("Node", BASE))
     assert "which stays in mylib/sigmoid_forward.py" in note
-    assert source(folder, "sigmoid_forward").endswith(SIGMOID_FORWARD)
+    assert SIGMOID_FORWARD in source(folder, "sigmoid_forward")
 
 
 def test_a_backward_may_bring_a_forward_of_its_own(notebook, folder):

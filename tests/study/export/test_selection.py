@@ -117,7 +117,9 @@ def test_the_module_reads_as_it_was_typed(notebook, folder):
         "import numpy as np\n\n"
         "from minigraph import Node\n\n"
         "HALF = 5e-1  # Exactly.\n\n\n"
-        f"# No overflow this way.\n{HALVED.format('HALF')}\n\n{USES_SQUASH}"
+        f"# No overflow this way.\n{HALVED.format('HALF')}\n\n{USES_SQUASH}\n\n"
+        "# What the library has to know about this kind of node.\n"
+        "Sigmoid.gives_probabilities = True\n"
     )
     code = "from mylib import Sigmoid; from minigraph import run; print(run(Sigmoid(0.0)))"
     assert plain_python(folder, code) == "0.5"
