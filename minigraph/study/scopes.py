@@ -1,5 +1,6 @@
 """Which global names a piece of code defines and uses."""
 
+import ast
 import re
 import symtable
 import warnings
@@ -53,7 +54,7 @@ def names_in_statement(code: str) -> Names:
 def _analyse(code: str) -> tuple[Names, set[str]]:
     """The names in some code, and those that its functions assign after a `global` line."""
     with warnings.catch_warnings(action="ignore"):
-        top = symtable.symtable(code, "cell", "exec")
+        top = symtable.symtable(ast.unparse(_AsGenerators().visit(ast.parse(code))), "cell", "exec")
     names, set_by_functions = Names(set(), set(), set()), set[str]()
     tables = [(top, False)]
     while tables:
@@ -72,6 +73,18 @@ def _analyse(code: str) -> tuple[Names, set[str]]:
     return names, set_by_functions
 
 
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12 on, only a generator's loop variables get a symbol table of their own."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        match node := self.generic_visit(node):
+            case ast.ListComp(item, loops) | ast.SetComp(item, loops):
+                return ast.GeneratorExp(item, loops)
+            case ast.DictComp(key, value, loops):
+                return ast.GeneratorExp(ast.Tuple([key, value], ast.Load()), loops)
+        return node
+
+
 def _runs_later(table: symtable.SymbolTable) -> bool:
-    """Whether a scope is a function's. A comprehension looks like one whose argument is `.0`."""
+    """Whether a scope is a function's. A generator looks like one whose argument is `.0`."""
     return isinstance(table, symtable.Function) and ".0" not in table.get_parameters()
