@@ -7,6 +7,7 @@ node or graph. The other names are for writing exercises.
 from minigraph.checker.answer_store import under_grading
 from minigraph.checker.cases import Between, Inputs
 from minigraph.checker.exercise import Exercise, FunctionExercise, NodeExercise
+from minigraph.checker.model_diagnosis.diagnose import diagnose
 from minigraph.checker.report import MISTAKES, CheckFailed, Mistake, Report
 from minigraph.checker.slips import Corner, OnlyWhen, Slip
 from minigraph.curriculum import EXERCISES
@@ -29,6 +30,7 @@ __all__ = [
     "Report",
     "Slip",
     "check",
+    "diagnose",
     "examine",
     "given",
     "gradcheck",
