@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from minigraph.widgets.classification_playground import classification_playground
     from minigraph.widgets.classifier_view import classifier_view
     from minigraph.widgets.draw_digit import draw_digit
     from minigraph.widgets.feature_maps import feature_maps
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from minigraph.widgets.stepper import stepper
 
 __all__ = [
+    "classification_playground",
     "classifier_view",
     "draw_digit",
     "feature_maps",

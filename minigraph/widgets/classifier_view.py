@@ -9,7 +9,8 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from minigraph.graph import Array
-from minigraph.training.layers import Conv2D, Dense
+from minigraph.training.layers import Conv2D, Dense, Layer
+from minigraph.training.layers.base import find
 from minigraph.training.model import Model
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Menu
@@ -28,15 +29,17 @@ MISTAKES, WEIGHTS = 15, 12
 
 
 def _first_weights(model: Model) -> tuple[str, Array]:
-    """One image for each unit or filter of the first layer that has weights."""
+    """One image for each unit or filter of the first Dense or Conv2D layer, at any depth."""
     shape = model.input_shape
-    for layer in model.layers:
+    for layer in find(model.layers, Layer).values():
         if isinstance(layer, Conv2D):
             return "filter", as_images(np.moveaxis(layer.W.value, -1, 0))
         if isinstance(layer, Dense):
-            return "unit", as_images(layer.W.value.T.reshape(-1, *shape))
+            units = layer.W.value.T
+            is_image = units.shape[1] == math.prod(shape)
+            return "unit", as_images(units.reshape(-1, *shape) if is_image else units)
         shape = layer.output_shape if len(layer.output_shape) > 1 else shape
-    raise ValueError("This model has no layer with weights.")
+    raise ValueError("classifier_view needs a model with a Dense or a Conv2D layer.")
 
 
 @styled()

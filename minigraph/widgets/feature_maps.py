@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minigraph.graph import needed_nodes
 from minigraph.training.layers import Conv2D
+from minigraph.training.layers.base import find
 from minigraph.training.model import Model
+from minigraph.widgets.shared.engine import node_that_uses
 from minigraph.widgets.shared.frame import GREY, Caption, Frame
 from minigraph.widgets.shared.image_grid import (
     ImageGrid,
@@ -25,7 +26,7 @@ MAPS = 8
 @styled()
 def feature_maps(model: Model, image: ArrayLike) -> Plot | Frame:
     """The first filters of a convolutional model, each above what it makes of one image."""
-    layer = next((layer for layer in model.layers if isinstance(layer, Conv2D)), None)
+    layer = next(iter(find(model.layers, Conv2D).values()), None)
     if layer is None:
         raise ValueError("feature_maps needs a model with a Conv2D layer.")
     if np.size(image) != math.prod(model.input_shape):
@@ -33,7 +34,7 @@ def feature_maps(model: Model, image: ArrayLike) -> Plot | Frame:
             f"The model takes one image of {model.input_shape}, not {np.shape(image)}."
         )
     batch = np.reshape(image, (1, *model.input_shape))
-    convolution = next(node for node in needed_nodes(model.output) if layer.W in node.inputs)
+    convolution = node_that_uses(layer.W, model)
     with guarded() as caught:
         model.predict(batch)
         maps = finite(convolution.value, layer.name)

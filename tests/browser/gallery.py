@@ -27,6 +27,12 @@ STEPS = {
 }
 
 
+def choose_spirals(widget):
+    widget.menu("Data").select_option("spirals")
+    widget.type("Depth", "3")
+    widget.type("Width", "8")
+
+
 def pose(name, widget):
     """Bring a widget to a moment worth showing."""
     if name in STEPS:
@@ -35,6 +41,8 @@ def pose(name, widget):
             widget.button("Next").click()
         expect(widget.caption).to_contain_text(words)
     elif name in ("loss-curve", "fit-playground", "classification-playground"):
+        if name == "classification-playground":
+            choose_spirals(widget)
         widget.button("Start").click()
         widget.caption.page.wait_for_timeout(7000)
         widget.button("Pause").click()

@@ -41,6 +41,7 @@ LIVE = {
     "race": "widgets.race({'SGD': SGD, 'Momentum': lambda rate: SGD(rate, 0.8), 'Adam': Adam})",
     "loss-curve": "widgets.loss_curve()",
     "fit-playground": "widgets.fit_playground()",
+    "classification-playground": "widgets.classification_playground()",
     "classifier-view": "widgets.classifier_view(model, *held_out)",
     "draw-digit": "widgets.draw_digit(model)",
 }

@@ -16,3 +16,17 @@ def test_feature_maps_needs_a_convolution():
     model = Model([layers.Dense(3)], input_shape=3)
     with pytest.raises(ValueError, match="Conv2D"):
         widgets.feature_maps(model, [1, 2, 3])
+
+
+def test_a_convolution_inside_a_layer_of_ones_own_is_found():
+    class Block(layers.Layer):
+        def __init__(self):
+            self.convolution = layers.Conv2D(2, 3)
+
+        def connect(self, x, nodes, training):
+            return self.convolution(x)
+
+    model = Model([Block(), layers.Flatten(), layers.Dense(2)], input_shape=(6, 6, 1))
+    images = np.ones((2, 6, 6, 1))
+    assert "filter 1" in widgets.feature_maps(model, images[0]).picture().html()
+    assert "filter 1" in widgets.classifier_view(model, images, [0, 1]).picture.html()

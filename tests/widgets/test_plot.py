@@ -64,7 +64,7 @@ def test_axes_have_labels_and_each_text_lies_clear_within_one_narrow_tile(monkey
     exec(SETUP + TRAINED, names)
     for source in (LIVE | PLAIN).values():
         eval(source.splitlines()[-1], names)._repr_mimebundle_()
-    assert len(plots) == 11
+    assert len(plots) == 12
     for plot, drawn in plots:
         for axes in plot.axes:
             if axes.axison and len(axes.get_xticks()):

@@ -7,7 +7,7 @@ import numpy as np
 
 from minigraph import graph
 from minigraph.datasets import Split
-from minigraph.graph import Array, Node, edges_of, kahn_sort
+from minigraph.graph import Array, Node, edges_of, kahn_sort, needed_nodes
 from minigraph.graph.sort import Sort
 from minigraph.nodes import MSE
 from minigraph.training.divergence import TrainingDiverged
@@ -96,3 +96,8 @@ class Trainer:
         return Problem(
             f"The loss is NaN or infinite, and that begins at {first.label}. Check {cause}."
         )
+
+
+def node_that_uses(weights: Node, model: Model) -> Node:
+    """The node that takes these weights, in the graph with which the model predicts."""
+    return next(node for node in needed_nodes(model.output) if weights in node.inputs)

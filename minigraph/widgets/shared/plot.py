@@ -94,13 +94,13 @@ class Plot(Figure):
 
         `shares` are their relative widths. Any further shares are left empty.
         """
-        left_margin, right_margin = 70, 14
+        left_margin, right_margin = 70, 18
         weights = np.array(shares or [1] * len(labels))
         edges = np.round(WIDTH * np.cumsum([0, *weights]) / weights.sum() / 2) * 2
         made = []
         for (title, x, y), left, width in zip(labels, edges, np.diff(edges), strict=False):
-            inner = width - left_margin - right_margin
-            axes = self.place(left + left_margin, top + 34, inner, 224, title)
+            margin = left_margin if y else right_margin
+            axes = self.place(left + margin, top + 34, width - margin - right_margin, 224, title)
             axes.set(xlabel=x, ylabel=y)
             axes.locator_params(nbins=6)
             self.add_tile(left, top, width, 304, f"{title}: {y} against {x}" if x else title)

@@ -46,7 +46,7 @@ class LiveLossCurves(ScoreCurves):
         axes.xaxis.set_major_formatter(lambda epoch, _: number(epoch))
         self.first_span = first_span
         self.last_batches = plot.line(axes, ".-", color=RED, ms=4, lw=1.4)
-        self.note = axes.text(0.04, 0.96, "✗ diverged: the loss\nof each last batch", color=RED)
+        self.note = axes.text(0.04, 0.96, "✗ diverged\n(loss per batch)", color=RED)
         plot.moving(self.note).set(transform=axes.transAxes, va="top")
 
     def grow(self, trainer: Trainer, *also_in_view: float) -> None:
