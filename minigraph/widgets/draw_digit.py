@@ -54,13 +54,13 @@ def draw_digit(model: Model) -> Any:
         best, second = np.argsort(-probabilities)[:2]
         pixels.set_data(image)
         for digit, bar in enumerate(bars):
-            bar.set(height=probabilities[digit], color=ORANGE if digit == best else BLUE)
+            bar.set(height=probabilities[digit], facecolor=ORANGE if digit == best else BLUE)
         if not strokes:
-            return Caption("Draw a digit in the square.", "It can have any size and any place.")
+            return Caption("Draw a digit in the square.", "Its size and place don't matter.")
         return Caption(
             f"The network reads {best}.",
-            f"It gives that {probabilities[best]:.1%}. "
-            f"Its second choice is {second}, with {probabilities[second]:.1%}.",
+            f"Its probability is {probabilities[best]:.1%}. "
+            f"The second choice is {second}, with {probabilities[second]:.1%}.",
         )
 
     pad = DrawingPad("Draw a digit", (), start=[] if front_end.is_live() else _EXAMPLE)

@@ -30,6 +30,7 @@ STEPS = {
 def choose_spirals(widget):
     widget.menu("Data").select_option("spirals")
     widget.type("Depth", "3")
+    widget.type("Learning rate", "0.01")
     widget.type("Width", "8")
 
 

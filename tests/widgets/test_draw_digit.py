@@ -44,7 +44,7 @@ def test_the_softmax_is_applied_exactly_once(activation):
     model[1].W.value *= 0
     model[1].b.value[3] = np.log(91)
     caption = widgets.draw_digit(model).caption
-    assert caption.headline == "The network reads 3." and "gives that 91.0%" in caption.detail
+    assert caption.headline == "The network reads 3." and "probability is 91.0%" in caption.detail
 
 
 def test_a_model_for_other_data_is_refused():

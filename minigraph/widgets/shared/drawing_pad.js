@@ -7,7 +7,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 function DrawingPad({ label }, setValue) {
   const canvas = element("canvas", { width: PAD_PIXELS, height: PAD_PIXELS, tabIndex: 0 });
-  const help = "By keyboard: the arrows move the pen, and Space lowers or lifts it.";
+  const help = "Arrow keys move the pen. Space lowers or lifts it.";
   canvas.setAttribute("role", "application");
   canvas.setAttribute("aria-label", `${label}. ${help}`);
   const context = canvas.getContext("2d");
@@ -72,9 +72,8 @@ function DrawingPad({ label }, setValue) {
   });
 
   const clear = button("Clear", () => setValue([]));
-  const side = element("div", {}, element("b", {}, label), element("small", {}, help), clear);
   return {
-    node: element("div", { className: "minigraph-pad" }, canvas, side),
+    node: element("div", { className: "minigraph-pad" }, canvas, clear, element("small", {}, help)),
     show(value) {
       strokes = value;
       if (!strokes.length) heldBy = null;
