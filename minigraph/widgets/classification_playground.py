@@ -36,10 +36,10 @@ _COLOURS = LinearSegmentedColormap.from_list("classes", ["#8fbfee", "white", "#f
 
 
 def xor(labels: Array, rng: np.random.Generator) -> Array:
-    """Class 1 has the two quarters where x₁ and x₂ differ in sign."""
+    """Class 1 has the two quadrants where x₁ and x₂ differ in sign."""
     signs = rng.choice([-1, 1], len(labels))
-    quarters = np.column_stack([signs, np.where(labels, -signs, signs)])
-    return quarters * rng.uniform(0.08, 1, quarters.shape)
+    quadrants = np.column_stack([signs, np.where(labels, -signs, signs)])
+    return quadrants * rng.uniform(0.08, 1, quadrants.shape)
 
 
 def circles(labels: Array, rng: np.random.Generator) -> Array:
@@ -121,7 +121,7 @@ class _ClassificationPlayground:
         layers, data = [*hidden, Dense(1)], make_data(settings["data"])
         optimizer = self.optimizer(settings["rate"])
         trainer = self.trainer = Trainer(self.engine, layers, data, optimizer, BinaryCrossEntropy)
-        # What a hidden layer puts out is what the next layer multiplies by its weights.
+        # A hidden layer's output is the input that the next layer multiplies by its weights.
         hidden_nodes = [node_that_uses(layer.W, trainer.model).inputs[0] for layer in layers[1:]]
         for epoch in range(EPOCHS + 1):
             if epoch:

@@ -36,7 +36,8 @@ def draw_digit(model: Model) -> Any:
             "draw_digit needs a model that takes 28 × 28 pixels and has 10 outputs. This one takes "
             f"{model.input_shape} and gives {model.output_shape}."
         )
-    plot = Plot("A drawn digit as the network sees it, and each digit's probability.", height=254)
+    description = "A drawn digit as the network sees it, and each digit's probability."
+    plot = Plot(description, height=254, width=612)
     seen = plot.place(16, 34, 196, 196, "What the network sees")
     seen.set_axis_off()
     pixels = plot.moving(seen.imshow([[0]], cmap="gray", vmin=0, vmax=1, interpolation="nearest"))

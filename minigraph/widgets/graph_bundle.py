@@ -10,7 +10,7 @@ from minigraph.widgets.shared.scene import Box, Edge, Scene
 
 
 def graph_bundle(node: Node) -> dict[str, str]:
-    """A MIME bundle with a picture of all that the node needs: names, kinds and shapes."""
+    """A MIME bundle with a picture of the node's graph: names, classes and shapes."""
     edges = edges_of(node)
     if not is_drawable(edges):
         return summary(edges)._repr_mimebundle_()

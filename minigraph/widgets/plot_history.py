@@ -4,19 +4,19 @@ import numpy as np
 
 from minigraph.training.history import History
 from minigraph.widgets.shared.frame import GREEN
-from minigraph.widgets.shared.plot import Plot, fit_log_range, logarithmic, styled
+from minigraph.widgets.shared.plot import Plot, chart_grid, fit_log_range, logarithmic, styled
 from minigraph.widgets.shared.score_curves import ScoreCurves
 
 
 @styled()
 def plot_history(history: History) -> Plot:
-    """The loss, and the accuracy if there is one, for training and validation."""
+    """The loss and each metric, such as the accuracy, for training and validation."""
     if not history.get("loss"):
         raise ValueError("This history holds no epoch yet, so there is nothing to plot.")
-    scores = [score for score in ("loss", "accuracy") if score in history]
-    plot = Plot(f"The {' and the '.join(scores)} of a training run, by epoch.")
+    scores = ["loss", *(key for key in history if key != "loss" and not key.startswith("val_"))]
+    description = f"The {' and the '.join(scores)} of a training run, by epoch."
+    plot, panels = chart_grid(description, [(key.capitalize(), "epoch", key) for key in scores])
     epochs = range(1, max(map(len, history.values())) + 1)
-    panels = plot.row(*((score.capitalize(), "epoch", score) for score in scores), shares=(1, 1))
     for score, axes in zip(scores, panels, strict=True):
         curves = ScoreCurves(plot, axes, score)
         drawn = curves.show(epochs, history)

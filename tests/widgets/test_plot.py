@@ -62,9 +62,13 @@ def test_axes_have_labels_and_each_text_lies_clear_within_one_narrow_tile(monkey
     monkeypatch.setattr(Plot, "picture", examined)
     plots, names = [], {}
     exec(SETUP + TRAINED, names)
-    for source in (LIVE | PLAIN).values():
+    single_charts = [
+        "History(loss=[2, 1], val_loss=[3, 2]).plot()",
+        "widgets.plot_fits({'One': polynomial(2)})",
+    ]
+    for source in [*(LIVE | PLAIN).values(), *single_charts]:
         eval(source.splitlines()[-1], names)._repr_mimebundle_()
-    assert len(plots) == 12
+    assert len(plots) == 14
     for plot, drawn in plots:
         for axes in plot.axes:
             if axes.axison and len(axes.get_xticks()):

@@ -29,3 +29,9 @@ def test_every_finite_loss_is_in_view(losses):
 def test_an_empty_history_says_so():
     with pytest.raises(ValueError, match="no epoch yet"):
         History().plot()
+
+
+def test_a_metric_of_ones_own_gets_a_chart():
+    plot = History(loss=[2, 1], recall=[0.3, 0.6], val_recall=[0.2, 0.5]).plot()
+    assert [axes.get_ylabel() for axes in plot.axes] == ["loss", "recall"]
+    assert plot.axes[1].lines[1].get_ydata() == [0.2, 0.5]

@@ -42,19 +42,17 @@ function Slider({ label, options, isInteger }, setValue) {
     slider.value = distances.indexOf(Math.min(...distances));
     slider.setAttribute("aria-valuetext", value); // Otherwise the position would be announced.
     box.value = value;
+    message.textContent = "";
   }
 
-  slider.addEventListener("input", () => {
-    message.textContent = "";
-    setValue(options[slider.value]);
-  });
+  slider.addEventListener("input", () => setValue(options[slider.value]));
   box.addEventListener("change", () => {
     const typed = readNumber(box.value, isInteger);
     const used = Number.isNaN(typed) ? current : Math.min(Math.max(typed, lowest), highest);
     const wanted = `${isInteger ? "a whole number" : "a number"} from ${lowest} to ${highest}`;
-    message.textContent = used === typed ? "" : `Type ${wanted}. It is now ${used}.`;
-    box.value = used;
     setValue(used);
+    box.value = used;
+    message.textContent = used === typed ? "" : `Type ${wanted}. It is now ${used}.`;
   });
   return { node: labelledRow(label, slider, box, message), show };
 }

@@ -21,7 +21,7 @@ def is_drawable(edges: Mapping[Any, Sequence[Any]]) -> bool:
 
 
 def summary(edges: Mapping[Any, Sequence[Any]]) -> Frame:
-    """What there is to say about a graph that is too large to draw."""
+    """Counts of the nodes in a graph that is too large to draw."""
     kinds = Counter(type(node).__name__ for node in edges if isinstance(node, Node))
     return Frame(
         None,

@@ -41,7 +41,7 @@ _ERASER = {"stroke": "white", "stroke_width": 6}
 
 
 class GraphvizLayout:
-    """Places with room for every scene of one graph, so that nothing moves from step to step."""
+    """A layout with room for every scene of one graph, so that nothing moves from step to step."""
 
     def __init__(self, scenes: Sequence[Scene], across: bool) -> None:
         """Each edge's label is given to Graphviz as a node, so that it keeps the room clear."""
@@ -53,7 +53,7 @@ class GraphvizLayout:
         )
         graph.node_attr.update(shape="box", fixedsize=True, label="")
         if len(scenes[0].edges) <= len(scenes[0].boxes) - (not labelled):
-            graph.node_attr.update(ordering="in")  # Without a fork, this order costs no crossing.
+            graph.node_attr.update(ordering="in")  # In a tree, this order causes no crossing.
         graph.edge_attr.update(arrowhead="none")
         ids = {key: f"box{i}" for i, key in enumerate(scenes[0].boxes)}
         for key, name in ids.items():

@@ -12,7 +12,7 @@ GRID = np.linspace(0, 4, 200)[:, None]
 
 
 class FitPlot:
-    """The points, the curve that they came from, and a model's guess at it."""
+    """The points, the curve that they came from, and a model's fit."""
 
     def __init__(self, plot: Plot, axes: Axes) -> None:
         axes.set(xlim=(-0.1, 4.1), ylim=(-1.5, 5.5))

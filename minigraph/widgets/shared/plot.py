@@ -26,6 +26,8 @@ A = TypeVar("A", bound=Artist)
 Bounds = tuple[float, float, float, float]
 #: Pixels drawn for each pixel shown, so that a dense screen stays sharp.
 SHARPNESS = 1.5
+#: The height of a row of charts, with their titles and labels.
+ROW_HEIGHT = 304
 _STYLE = {
     "font.size": 9,
     "text.color": INK,
@@ -59,15 +61,15 @@ def styled() -> Iterator[None]:
 
 
 class Plot(Figure):
-    """A figure that pyplot knows nothing of. Lengths are in pixels on the screen.
+    """A figure that is not managed by pyplot. Lengths are in pixels on the screen.
 
     Margins are fixed, because working them out takes longer than drawing. The figure is cut into
     tiles and legend entries, which the browser arranges to fit its window.
     """
 
-    def __init__(self, description: str, height: int = 340) -> None:
-        super().__init__(figsize=(WIDTH / 100, height / 100), dpi=100 * SHARPNESS)
-        self.description, self.height = description, height
+    def __init__(self, description: str, height: int = 340, width: int = WIDTH) -> None:
+        super().__init__(figsize=(width / 100, height / 100), dpi=100 * SHARPNESS)
+        self.description, self.height, self.width = description, height, width
         self._agg = FigureCanvasAgg(self)
         self._moving: list[Artist] = []
         self._background: Any = None
@@ -79,7 +81,7 @@ class Plot(Figure):
     def place(self, left: float, top: float, width: float, height: float, title: str = "") -> Axes:
         """Axes at a given distance from the top left corner."""
         bottom = 1 - (top + height) / self.height
-        axes = self.add_axes((left / WIDTH, bottom, width / WIDTH, height / self.height))
+        axes = self.add_axes((left / self.width, bottom, width / self.width, height / self.height))
         axes.set_title(title, y=1)  # With y given, matplotlib skips a slow search for room.
         return axes
 
@@ -90,20 +92,20 @@ class Plot(Figure):
     def row(
         self, *labels: tuple[str, str, str], shares: Sequence[float] = (), top: int = 0
     ) -> list[Axes]:
-        """Axes side by side, one for each (title, x label, y label), in a band 304 pixels high.
+        """Axes side by side, one for each (title, x label, y label).
 
         `shares` are their relative widths. Any further shares are left empty.
         """
         left_margin, right_margin = 70, 18
         weights = np.array(shares or [1] * len(labels))
-        edges = np.round(WIDTH * np.cumsum([0, *weights]) / weights.sum() / 2) * 2
+        edges = np.round(self.width * np.cumsum([0, *weights]) / weights.sum() / 2) * 2
         made = []
         for (title, x, y), left, width in zip(labels, edges, np.diff(edges), strict=False):
             margin = left_margin if y else right_margin
             axes = self.place(left + margin, top + 34, width - margin - right_margin, 224, title)
             axes.set(xlabel=x, ylabel=y)
             axes.locator_params(nbins=6)
-            self.add_tile(left, top, width, 304, f"{title}: {y} against {x}" if x else title)
+            self.add_tile(left, top, width, ROW_HEIGHT, f"{title}: {y} against {x}" if x else title)
             made.append(axes)
         return made
 
@@ -118,7 +120,7 @@ class Plot(Figure):
         return artist
 
     def line(self, axes: Axes, *style: str, **settings: Any) -> Line2D:
-        """A moving line, as yet without points."""
+        """A moving line, with no points yet."""
         return self.moving(axes.plot([], [], *style, **settings)[0])
 
     def picture(self, background_only: bool = False) -> Picture:
@@ -134,8 +136,7 @@ class Plot(Figure):
         pixels = self._pixels()
         tiles = [_cut(pixels, bounds, alt_text, MIN_SCALE) for bounds, alt_text in self._tiles]
         whole = partial(_png, pixels)
-        width = round(max((right for (_, _, right, _), _ in self._tiles), default=WIDTH))
-        return Picture("png", self.description, width, whole, tiles, self._legend_tiles)
+        return Picture("png", self.description, self.width, whole, tiles, self._legend_tiles)
 
     def _pixels(self) -> Image.Image:
         return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
@@ -166,6 +167,21 @@ class Plot(Figure):
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return Frame(self.picture())._repr_mimebundle_()
+
+
+def chart_grid(
+    description: str, labels: Sequence[tuple[str, str, str]], legend_rows: int = 1
+) -> tuple[Plot, list[Axes]]:
+    """A plot with one chart for each (title, x label, y label), in rows of two or three."""
+    columns = 3 if len(labels) % 3 == 0 else min(len(labels), 2)
+    rows = [labels[first : first + columns] for first in range(0, len(labels), columns)]
+    height = ROW_HEIGHT * len(rows) + 16 + 20 * legend_rows
+    plot = Plot(description, height, WIDTH if columns > 1 else 450)
+    return plot, [
+        axes
+        for i, row in enumerate(rows)
+        for axes in plot.row(*row, shares=[1] * columns, top=ROW_HEIGHT * i)
+    ]
 
 
 def _cut(pixels: Image.Image, bounds: Bounds, alt_text: str, min_scale: float = 1) -> Tile:

@@ -42,7 +42,7 @@ class _Step:
     is_backward: bool = False
     current: Node | None = None
     wrong: Node | None = None
-    #: The shares of its gradient that have reached each node.
+    #: The gradients that have reached each node from its consumers.
     arrived: dict[Node, list[Array]] = field(default_factory=dict)
 
 
@@ -115,7 +115,7 @@ def _scene(trace: Trace, step: _Step) -> Scene:
     boxes, edges = {}, []
     for node in trace.order:
         style = going if node is step.current else "plain" if node in values else "waiting"
-        total = _total(step.arrived.get(node, []), len(node.outputs))
+        total = _total(step.arrived.get(node, []), trace.gradient_count(node))
         box_style = "wrong" if node is step.wrong else style
         is_aliased = step.is_backward and not node.outputs and node.name != trace.loss
         note = f"= {trace.loss}" if is_aliased else kind_of(node)

@@ -41,7 +41,8 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
     for i, (source, share) in enumerate(zip(node.inputs, trace.shares[node], strict=True)):
         if trace.is_fixed(node, i):
             continue
-        head = derivative(loss, source) + (f" via {node.name}" if len(source.outputs) > 1 else "")
+        via = f" via {node.name}" if trace.gradient_count(source) > 1 else ""
+        head = derivative(loss, source) + via
         plain = (
             f"backward({derivative(loss, node)})",
             ["backward(", format_value(trace.grads[node]), ")"],
@@ -51,8 +52,7 @@ def backward_rows(trace: Trace, node: Node, arrived: dict[Node, list[Array]]) ->
             symbols, numbers = plain
         rows.append([head, "=", symbols, "=", *numbers, "=", format_value(share)])
     for source in dict.fromkeys(node.inputs):
-        if len(source.outputs) > 1 and not trace.is_fixed(node, node.inputs.index(source)):
-            shares, expected = arrived[source], len(source.outputs)
+        if (expected := trace.gradient_count(source)) > 1 and (shares := arrived.get(source)):
             terms = [format_value(share) for share in shares]
             if len(shares) < expected:
                 numbers = [*_joined(terms, "+"), "+", f"… ({expected - len(shares)} to come)"]

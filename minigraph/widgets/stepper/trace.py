@@ -105,10 +105,17 @@ class Trace:
         is_declared = position in (*node.integer_inputs, *node.fixed_inputs)
         return is_declared or isinstance(source, Constant) or self.values[source].dtype.kind != "f"
 
+    def gradient_count(self, source: Node) -> int:
+        """How many gradients add up at a node: one per use that is not fixed."""
+        return sum(
+            one is source and not self.is_fixed(node, position)
+            for node in self.order
+            for position, one in enumerate(node.inputs)
+        )
+
     def numeric(self, source: Node) -> Array | None:
         """An input's numeric gradient, if it is small enough to write out and has one."""
-        uses = [(node, node.inputs.index(source)) for node in source.outputs]
-        if not is_small(self.values[source]) or any(self.is_fixed(*use) for use in uses):
+        if not is_small(self.values[source]) or self.gradient_count(source) < len(source.outputs):
             return None
         fresh = self.fresh_copy()
         for twin in fresh.values():
@@ -126,7 +133,7 @@ class Trace:
         return None
 
     def response(self, node: Node, grad: Array) -> list[Array] | None:
-        """What a node's backward makes of some other gradient."""
+        """What a node's backward returns for another upstream gradient."""
         twin = self.fresh_copy()[node]
         with guarded():
             for source, original in zip(twin.inputs, node.inputs, strict=True):
