@@ -103,13 +103,14 @@ class Trace:
         """Whether nobody needs the gradient for this input: a constant, a label or a setting."""
         source = node.inputs[position]
         is_declared = position in (*node.integer_inputs, *node.fixed_inputs)
-        return is_declared or isinstance(source, Constant) or self.values[source].dtype.kind != "f"
+        is_integer = source in self.values and self.values[source].dtype.kind != "f"
+        return is_declared or is_integer or isinstance(source, Constant)
 
     def gradient_count(self, source: Node) -> int:
         """How many gradients add up at a node: one per use that is not fixed."""
         return sum(
             one is source and not self.is_fixed(node, position)
-            for node in self.order
+            for node in set(source.outputs)
             for position, one in enumerate(node.inputs)
         )
 
