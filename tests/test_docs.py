@@ -46,7 +46,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_shows_a_real_diagnosis():
     report = str(examine("mse-backward", ByRows))
-    assert report.partition("\n\n  To repeat")[0] in TEXT["README.md"]
+    assert report.partition("\n\n  One small")[0] in TEXT["README.md"]
 
 
 def test_every_public_name_and_kind_of_mistake_is_documented():

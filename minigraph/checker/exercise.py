@@ -1,156 +1,123 @@
-"""The three sorts of exercise: a node, a function of numbers, and anything else."""
+"""An exercise is three steps: make cases, observe the answer on each, and judge what was seen."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
 
-from minigraph.checker.attempt import Attempt, returned
-from minigraph.checker.cases import Inputs
-from minigraph.checker.diagnosis import judge
-from minigraph.checker.report import Mistake
-from minigraph.checker.signatures import Explanation
-from minigraph.checker.slips import Corner, OnlyWhen, Slip
-from minigraph.checker.stages.backward import Backward
-from minigraph.checker.stages.base import Stage
-from minigraph.checker.stages.forward import Forward
-from minigraph.checker.stages.function import Call
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minigraph.checker.cases import Case, Variant
+from minigraph.checker.running.attempt import Attempt
+from minigraph.checker.slips import OnlyWhen
 from minigraph.checker.watchdog import Limits
-from minigraph.graph import Node
 
-Slips = Sequence[Slip | OnlyWhen | Explanation]
+if TYPE_CHECKING:
+    from minigraph.checker.examination import Examination, Trial
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Says that later lessons train with an exercise's answer."""
+
+    #: What `study.toolkit()` calls it, such as "Linear" or "sort".
+    name: str
+    #: Runs an answer once, on arrays as large as those of real training.
+    try_at_training_size: Callable[[Any], object]
 
 
 @dataclass(eq=False)
 class Exercise:
-    """An exercise with its own `test(answer, attempt)`, which raises a Mistake or returns."""
+    """A subclass writes `cases`, `observe` and `judge`. The other methods refine the diagnosis.
+
+    Or pass `test(answer, attempt)`, which raises a Mistake or returns. That is simpler, but it runs
+    beside the student's code, so grading can't protect its verdict.
+    """
 
     id: str
     #: What the learner's function or class is called.
     name: str
     test: Callable[[Any, Attempt], None] | None = None
-    #: The library's answer, which `given` hands over. To run it in an answer is to borrow.
+    _: KW_ONLY
+    #: The library's answer, which `given` hands over. An answer that runs it has borrowed it.
     reference: Any = None
-    #: Other functions that would do the learner's work.
+    #: Other functions of the library that would do the learner's work.
     also_borrowed: Sequence[Callable[..., Any]] = ()
     #: The exercise whose answer this one's extends.
     builds_on: str | None = None
+    #: The lesson that holds it, if it is one of the course's.
+    lesson: str = ""
+    piece: Piece | None = None
+    #: Whether a check trains a model. If so, the answer runs just once.
+    trains: bool = False
     limits: Limits = Limits()
     #: A line that a report needs above its case, to say what the values mean.
     about: str = ""
+    #: Features of a case that may turn out to separate the failures from the passes.
+    conditions: Sequence[OnlyWhen] = ()
 
-    def judge(self, answer: Any, attempt: Attempt) -> None:
+    def cases(self, rng: np.random.Generator) -> Iterable[Any]:
+        """The cases, the simplest first. Their number must not depend on `rng`."""
+        return [{"seed": int(rng.integers(2**32))}]
+
+    def observe(self, answer: Any, case: Any) -> Any:
+        """Call the answer, and return plain data.
+
+        This runs in the student's process, and is sent there with all that it refers to. So write
+        it as a static method, which takes nothing of the exercise along.
+        """
         if self.test is None:
             raise TypeError(f"The exercise {self.id!r} has no test.")
-        self.test(answer, attempt)
+        return Attempt(case["seed"]).run(self.test, answer)
+
+    def judge(self, case: Any, observed: Any) -> str | None:
+        """Raise a Mistake unless `observed` is right. May return a remark for a pass."""
+        if self.test is None:
+            raise TypeError(f"The exercise {self.id!r} has no `judge`.")
+        return None
+
+    @cached_property
+    def fixed_cases(self) -> list[Any]:
+        """The cases that decide a mark. They are the same for everyone, on every run."""
+        return list(self.cases(np.random.default_rng(0)))
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    @property
+    def prerequisite(self) -> Exercise | None:
+        """An exercise to try first on a failing answer, because its failure would be the cause."""
+        return None
 
     def borrowed(self) -> list[Callable[..., Any]]:
         is_function = hasattr(self.reference, "__code__")
         return [*self.also_borrowed, *([self.reference] if is_function else [])]
 
+    def confirm(self, examination: Examination) -> None:
+        """Raise a Mistake if an answer that is right on every case still must not pass."""
 
-@dataclass(eq=False, kw_only=True)
-class _Compared(Exercise):
-    """An exercise whose answer is compared with `formula` on cases drawn from `inputs`."""
+    def shown(self, case: Any) -> Mapping[str, Any]:
+        """The values that a report shows for a case."""
+        if isinstance(case, Case):
+            return case.values | case.settings | ({} if case.grad is None else {"grad": case.grad})
+        if self.test is not None:
+            return {}
+        return case if isinstance(case, Mapping) else {"case": case}
 
-    formula: Callable[..., Any]
-    inputs: Sequence[Inputs]
-    slips: Slips = ()
-    corners: Sequence[Corner] = ()
-    #: What each axis counts, such as {"d": "features"}.
-    axes: Mapping[str, str] = field(default_factory=dict)
-    #: The question to ask when the result is off by a factor.
-    scale_hint: str = ""
+    def explain(self, examination: Examination, trials: list[Trial]) -> Trial:
+        """The failed trial to report, with the mistake that describes it best."""
+        return next(trial for trial in trials if trial.mistake)
 
-    def __post_init__(self) -> None:
-        if not self.inputs:
-            raise ValueError(f"The exercise {self.id!r} needs at least one Inputs(...).")
+    def is_ordinary(self, case: Any) -> bool:
+        """False for a special case, whose failure has an explanation of its own."""
+        return True
 
-    def borrowed(self) -> list[Callable[..., Any]]:
-        return [*super().borrowed(), *filter(lambda f: hasattr(f, "__code__"), [self.formula])]
+    def variants(self, case: Any) -> Iterable[Variant]:
+        """Cases that differ from this one in one thing each."""
+        return ()
 
-    def _lore(self) -> dict[str, Any]:
-        names = ("formula", "slips", "corners", "axes", "scale_hint")
-        return {name: getattr(self, name) for name in names}
-
-
-@dataclass(eq=False, kw_only=True)
-class NodeExercise(_Compared):
-    """A Node subclass. Its forward has to match `formula`, and its backward the numeric slopes.
-
-    With `backward=True`, `slips` and `scale_hint` are about the gradients.
-    """
-
-    backward: bool = True
-    #: Inputs that are not differentiated, and whose gradient is zeros.
-    fixed: Collection[str] = ()
-    forward_slips: Slips = ()
-    forward_hint: str = ""
-
-    def judge(self, answer: Any, attempt: Attempt) -> None:
-        if not (isinstance(answer, type) and issubclass(answer, Node)):
-            raise Mistake(
-                "crash",
-                "the check needs a class that extends Node.",
-                f"Does it begin `class {self.name}(Node):`, and is it passed without brackets?",
-            )
-        lore = self._lore()
-        about_forward: dict[str, Any] = {
-            "slips": self.forward_slips,
-            "scale_hint": self.forward_hint,
-        }
-        stages: dict[str, Stage] = {
-            "forward": Forward(answer, attempt, self.inputs, **lore | about_forward)
-        }
-        if self.backward:
-            stages["backward"] = Backward(answer, attempt, self.inputs, fixed=self.fixed, **lore)
-        for method, stage in stages.items():
-            try:
-                judge(stage)
-            except Mistake as mistake:
-                mistake.method = method
-                raise
-
-    def borrowed(self) -> list[Callable[..., Any]]:
-        if self.reference is None:
-            return super().borrowed()
-        method = self.reference.backward if self.backward else self.reference.forward
-        return [method, *self.also_borrowed]
-
-
-def _the_result(function: Callable[..., Any], /, **arguments: Any) -> dict[str, Any]:
-    return {"the result": function(*arguments.values())}
-
-
-def several(*names: str) -> Callable[..., dict[str, Any]]:
-    """An `observe` for a function that returns a tuple."""
-
-    def observe(function: Callable[..., Any], /, **arguments: Any) -> dict[str, Any]:
-        return dict(zip(names, unpacked(function(*arguments.values()), names), strict=True))
-
-    return observe
-
-
-def unpacked(result: Any, names: Sequence[str]) -> Sequence[Any]:
-    """A returned tuple, which has to have one item for each name."""
-    if not isinstance(returned(result), tuple | list) or len(result) != len(names):
-        raise Mistake("order", f"it has to return {len(names)} things: {', '.join(names)}.")
-    return result
-
-
-@dataclass(eq=False, kw_only=True)
-class FunctionExercise(_Compared):
-    """A function that has to behave as `formula` does.
-
-    `observe(function, **arguments)` calls either of them, and names what is to be compared.
-    """
-
-    observe: Callable[..., dict[str, Any]] = _the_result
-    #: How far a right result may lie from the formula's, beyond rounding.
-    slack: float = 0.0
-
-    def judge(self, answer: Any, attempt: Attempt) -> None:
-        judge(
-            Call(
-                answer, attempt, self.inputs, observe=self.observe, slack=self.slack, **self._lore()
-            )
-        )
+    def possible_conditions(self, cases: Sequence[Any]) -> Iterable[OnlyWhen]:
+        return self.conditions

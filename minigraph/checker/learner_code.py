@@ -5,12 +5,11 @@ import io
 import linecache
 import site
 import sys
-import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 MOST_PRINTED = 600
@@ -60,9 +59,12 @@ def package_of(frame: FrameType) -> str:
 
 def is_learners(frame: FrameType) -> bool:
     """Whether a frame runs the learner's own code, and not that of an installed library."""
-    return package_of(frame) not in _LIBRARIES and not frame.f_code.co_filename.startswith(
-        _INSTALLED
-    )
+    return is_learners_code(frame.f_code, frame.f_globals)
+
+
+def is_learners_code(code: CodeType, namespace: dict[str, Any]) -> bool:
+    package = str(namespace.get("__name__")).partition(".")[0]
+    return package not in _LIBRARIES and not code.co_filename.startswith(_INSTALLED)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class OwnLine:
 
     frame: FrameType
     number: int
+    #: The offset of the bytecode instruction that was running.
+    instruction: int
 
     @property
     def text(self) -> str:
@@ -83,11 +87,11 @@ class OwnLine:
 
 def own_line(error: BaseException) -> OwnLine | None:
     """The last line of the learner's own code that ran before an error, or before its cause."""
-    lines = [
-        OwnLine(frame, number or 0)
-        for raised in (error, error.__cause__)
-        if raised is not None
-        for frame, number in traceback.walk_tb(raised.__traceback__)
-        if is_learners(frame)
-    ]
-    return lines[-1] if lines else None
+    last = None
+    for raised in (error, error.__cause__):
+        entry = raised.__traceback__ if raised is not None else None
+        while entry:
+            if is_learners(entry.tb_frame):
+                last = OwnLine(entry.tb_frame, entry.tb_lineno or 0, entry.tb_lasti)
+            entry = entry.tb_next
+    return last

@@ -1,7 +1,8 @@
 """What a check found, and how that reads."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
 
 from minigraph.graph import Node
 
@@ -24,6 +25,9 @@ MISTAKES = {
     "unstable": "failed on very large numbers or on zeros",
     "too-slow": "never finished, or did far too much work",
     "borrowed": "used a ready-made answer",
+    "numeric": "measured the slope by nudging instead of deriving it",
+    "notebook-variable": "read a variable of the notebook instead of an argument",
+    "not-portable": "relied on code that is not in the notebook",
     "window": "misplaced the windows",
     "ties": "gave tied maxima too much or too little",
     "correction": "got Adam's bias correction wrong",
@@ -36,17 +40,48 @@ MISTAKES = {
 }
 
 
+@dataclass(eq=False)
 class Mistake(Exception):
-    """What is wrong (`says`), and a question that leads to the fix (`asks`).
+    """What is wrong (`says`), a question that leads to the fix (`asks`), and evidence (`shows`).
 
     `kind` is a key of MISTAKES, or None where the check can't tell.
     """
 
-    def __init__(self, kind: str | None, says: str, asks: str = "", shows: str = "") -> None:
-        super().__init__(says)
-        self.kind, self.says, self.asks, self.shows = kind, says, asks, shows
-        #: The method at fault, for an answer that is a class.
-        self.method = ""
+    kind: str | None
+    says: str
+    asks: str = ""
+    shows: str = ""
+    _: KW_ONLY
+    #: True if this only describes a symptom. The check then looks for a condition and a line.
+    vague: bool = False
+    #: True if there is no point in trying more cases.
+    halts: bool = False
+    #: True if the numbers are right to about three digits.
+    slight: bool = False
+    #: The share of the marks that the answer earns all the same.
+    credit: float = 0.0
+
+    def __str__(self) -> str:
+        return self.says
+
+    def also(self, *paragraphs: str) -> "Mistake":
+        """The same mistake, with more evidence."""
+        return replace(self, shows="\n\n".join(filter(None, [self.shows, *paragraphs])))
+
+    def as_evidence(self) -> str:
+        """The mistake as the evidence for another finding, which says more."""
+        return "\n".join(filter(None, [wrap(f"Here {self.says}"), self.shows]))
+
+    def as_data(self) -> list[Any]:
+        return [self.kind, self.says, self.asks, self.shows, self.vague, self.halts]
+
+    @classmethod
+    def from_data(cls, data: Any) -> "Mistake":
+        """The inverse of `as_data`. The data may come from a sandbox, so it earns no credit."""
+        kind, *texts, vague, halts = data
+        says, asks, shows = (str(text)[:4000] for text in texts)
+        kind = None if kind is None else str(kind)[:40]
+        return cls(kind, says, asks, shows, vague=bool(vague), halts=bool(halts))
 
 
 @dataclass(repr=False)
@@ -60,14 +95,19 @@ class Report:
     #: The paragraphs under the headline.
     details: list[str] = field(default_factory=list)
     seed: int | None = None
+    #: The share of the exercise's marks that the answer earns.
+    credit: float = 0.0
     #: From `gradcheck`: the node at fault.
     node: Node | None = None
+    #: From `gradcheck`: True if it found no fault, but can't vouch for every node either.
+    undecided: bool = False
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
-        top = wrap(f"{'✓' if self.passed else '✗'} {self.headline}", indent="  ")
+        symbol = "✓" if self.passed else "?" if self.undecided else "✗"
+        top = wrap(f"{symbol} {self.headline}", indent="  ")
         return "\n\n".join([top, *(textwrap.indent(text, "  ") for text in self.details if text)])
 
 

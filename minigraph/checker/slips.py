@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from minigraph.checker.cases import Case, Inputs
+from minigraph.checker.cases import Inputs
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,19 @@ class Slip:
 
 @dataclass(frozen=True)
 class OnlyWhen:
-    """The finding for an answer that fails on just those cases for which `test` is true."""
+    """The finding for an answer that fails only on cases for which `test` is true."""
 
-    kind: str
+    kind: str | None
     says: str
     asks: str
-    test: Callable[[Case], Any]
+    test: Callable[[Any], Any]
+
+
+def only_when(
+    condition: str, test: Callable[[Any], Any], asks: str = "", kind: str | None = None
+) -> OnlyWhen:
+    """The usual wording of an `OnlyWhen`."""
+    return OnlyWhen(kind, f"it fails only when {condition}.", asks, test)
 
 
 @dataclass(frozen=True)

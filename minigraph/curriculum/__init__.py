@@ -1,31 +1,38 @@
-"""The course's exercises, one file a topic."""
+"""The course's exercises: one module per lesson, which holds every fact about its exercises."""
 
 import difflib
 
 from minigraph.checker.exercise import Exercise
 from minigraph.curriculum import (
-    activations,
-    arithmetic,
-    capstone,
-    convolution,
-    data,
-    differences,
-    linear,
-    losses,
-    networks,
-    optimizers,
-    passes,
-    scores,
-    sorting,
-    training,
-    updates,
+    lesson_01_graphs,
+    lesson_02_sorting,
+    lesson_03_forward,
+    lesson_04_numeric_gradients,
+    lesson_05_backpropagation,
+    lesson_06_backward,
+    lesson_07_sgd,
+    lesson_08_layers,
+    lesson_09_overfitting,
+    lesson_10_classification,
+    lesson_11_optimisers,
+    lesson_12_convolutions,
 )
 
-_TOPICS = (
-    *(arithmetic, sorting, passes, linear, activations, losses, differences),
-    *(data, updates, optimizers, training, networks, scores, convolution, capstone),
+_LESSONS = (
+    lesson_01_graphs,
+    lesson_02_sorting,
+    lesson_03_forward,
+    lesson_04_numeric_gradients,
+    lesson_05_backpropagation,
+    lesson_06_backward,
+    lesson_07_sgd,
+    lesson_08_layers,
+    lesson_09_overfitting,
+    lesson_10_classification,
+    lesson_11_optimisers,
+    lesson_12_convolutions,
 )
-EXERCISES: dict[str, Exercise] = {e.id: e for topic in _TOPICS for e in topic.EXERCISES}
+EXERCISES: dict[str, Exercise] = {e.id: e for module in _LESSONS for e in module.EXERCISES}
 
 
 def find(exercise: str | Exercise) -> Exercise:

@@ -7,9 +7,10 @@ from collections import Counter
 from multiprocessing import Pool
 from unittest import mock
 
-from minigraph.check import examine
 from minigraph.checker.attempt import Halt
 from minigraph.checker.stages.base import Stage
+
+from minigraph.check import examine
 from tests.checker.answers import blind_right, blind_second, blind_wrong, catalogue
 from tests.checker.solutions import QUICK, answer, mutants
 

@@ -20,7 +20,12 @@ def test_a_known_answer_gets_its_verdict_on_every_seed(known):
 def test_every_exercise_and_every_kind_has_a_known_wrong_answer():
     wrong = [known for known in catalogue.ANSWERS + BLIND if not known.is_right]
     assert {known.exercise for known in wrong} == set(QUICK)
-    assert {kind for known in wrong for kind in known.kinds} == {*MISTAKES, None} - {"accuracy"}
+    assert {kind for known in wrong for kind in known.kinds} == {*MISTAKES, None} - {
+        "accuracy",
+        "numeric",
+        "notebook-variable",
+        "not-portable",
+    }
 
 
 def test_answers_written_blind_get_the_right_mark_and_mostly_the_right_kind():

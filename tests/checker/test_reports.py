@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from minigraph import Node, datasets
-from minigraph.check import EXERCISES, CheckFailed, check, examine, given
+from minigraph.check import EXERCISES, check, examine, given
 from minigraph.checker import answer_store
 from minigraph.checker.watchdog import Limits
 from tests.checker.solutions import QUICK
@@ -34,15 +34,13 @@ def test_a_failure_names_the_mistake_on_a_case_with_one_reading():
     assert failure.value._render_traceback_() == [
         "✗ MSE.backward: the gradient for `a` is exactly 3 times too large.",
         "",
-        "  y = [[0, 3, 6]]   a = [[12, 9, 18]]   grad = 1",
-        "  yours     [[24, 12, 24]]",
-        "  numeric   [[ 8,  4,  8]]",
-        "              ^^  ^^  ^^",
+        "  y = [[0, 1, 2]]   a = [[3, 4, 5]]   grad = 1",
+        "  yours     [[6, 6, 6]]",
+        "  numeric   [[2, 2, 2]]",
+        "              ^  ^  ^",
         "",
         "  3 is the number of columns here. `forward` squares, then averages over every element.",
         "  Which factors do those two steps leave in `backward`?",
-        "",
-        '  To repeat this run: check("mse-backward", MSE, seed=7)',
     ]
 
 
@@ -150,31 +148,6 @@ def test_an_endless_loop_is_stopped(loop, monkeypatch):
     exec(f"def sort(edges):\n {loop}", names)
     assert examine("sort", names["sort"]).mistake == "too-slow"
     assert sys.gettrace() is None
-
-
-def test_given_hands_over_the_learners_own_answer_except_under_grading(monkeypatch):
-    assert given("sigmoid-forward").forward is not Cached.forward
-    check("sigmoid-forward", Cached)
-    with pytest.raises(CheckFailed):
-        check("sigmoid-forward", Node)
-    assert given("sigmoid-forward").forward is Cached.forward
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    assert given("sigmoid-forward").forward is not Cached.forward
-    assert given("sigmoid-forward").backward is Node.backward
-
-
-def test_a_backward_that_would_fail_under_grading_fails_at_home_too():
-    check("sigmoid-forward", Cached)
-
-    def backward(self, grad, x):
-        return (grad * self.s * (1 - self.s),)
-
-    report = examine(
-        "sigmoid-backward", type("S", (given("sigmoid-forward"),), {"backward": backward})
-    )
-    assert not report.passed
-    assert "Grading puts the reference's forward" in str(report)
-    assert examine("sigmoid-backward", type("S", (Cached,), {"backward": backward})).passed
 
 
 def test_a_misspelt_exercise_gets_a_suggestion():

@@ -1,0 +1,1 @@
+"""From failed trials to a message that names the mistake. Start reading at `finding.py`."""

@@ -1,0 +1,140 @@
+"""Finds what separates the cases that fail from those that pass, by varying one thing at a time."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minigraph.checker.cases import Case
+from minigraph.checker.slips import OnlyWhen, only_when
+
+if TYPE_CHECKING:
+    from minigraph.checker.examination import Examination, Trial
+
+MOST_VARIANTS = 48
+#: At least this share of the cases that meet a condition have to fail, for it to be worth saying.
+LEAST_SHARE = 0.4
+
+
+def find_condition(
+    examination: Examination, trials: list[Trial], shown: Trial
+) -> tuple[OnlyWhen, str] | None:
+    """A condition that every failure meets, and a sentence that contrasts `shown` with a pass."""
+    exercise = examination.exercise
+    pool = [trial for trial in trials if exercise.is_ordinary(trial.case)]
+    if all(trial.mistake for trial in pool):
+        return None
+    nearby = list(exercise.variants(shown.case))
+    others = (
+        variant for trial in _starting_points(pool) for variant in exercise.variants(trial.case)
+    )
+    variants = [*nearby, *itertools.islice(others, max(MOST_VARIANTS - len(nearby), 0))]
+    varied = examination.run_all([variant.case for variant in variants])
+    pool += [shown, *varied]
+    conditions = exercise.possible_conditions([trial.case for trial in pool])
+    best = max(conditions, key=partial(_share_failing, pool), default=None)
+    if best is None or _share_failing(pool, best) < LEAST_SHARE:
+        return None
+    for variant, trial in zip(nearby, varied, strict=False):
+        if not trial.mistake and not _meets(best, variant.case):
+            return best, f"It works with {variant.has}, and fails with {variant.instead_of}."
+    return best, ""
+
+
+def _starting_points(pool: list[Trial]) -> list[Trial]:
+    """The simplest failures and the simplest pass."""
+    by_size = sorted(pool, key=lambda trial: getattr(trial.case, "entries", 0))
+    failed, passed = ([t for t in by_size if bool(t.mistake) == kind] for kind in (True, False))
+    return [*failed[:2], passed[0], *failed[2:3]]
+
+
+def _meets(condition: OnlyWhen, case: Any) -> bool:
+    try:
+        return bool(condition.test(case))
+    except (LookupError, ValueError, TypeError):  # It is about something that this case lacks.
+        return False
+
+
+def _share_failing(pool: list[Trial], condition: OnlyWhen) -> float:
+    """Of the cases that meet the condition. It is 0 if any other case fails, or if none is left."""
+    meeting = [trial for trial in pool if _meets(condition, trial.case)]
+    failures = sum(bool(trial.mistake) for trial in meeting)
+    if len(meeting) == len(pool) or failures < sum(bool(trial.mistake) for trial in pool):
+        return 0
+    return failures / len(meeting)
+
+
+def counted(length: int, axis: str, axes: Mapping[str, str]) -> str:
+    """Such as "1 row", "3 rows" or "t = 3"."""
+    if axis not in axes:
+        return f"{axis} = {length}"
+    first, _, rest = axes[axis].partition(" ")
+    if length == 1:
+        first = first.removesuffix("es" if first.endswith("sses") else "s")
+    return f"{length} {first} {rest}".strip()
+
+
+def general_conditions(cases: Sequence[Case], axes: Mapping[str, str]) -> Iterator[OnlyWhen]:
+    """Conditions that any exercise has: on its settings, its axes and its arrays."""
+    for name in dict.fromkeys(name for case in cases for name in _numbers(case)):
+        yield from _on_number(
+            name, sorted({_numbers(c)[name] for c in cases if name in _numbers(c)})
+        )
+    letters = list(dict.fromkeys(axis for case in cases for axis in case.sizes))
+    for name in dict.fromkeys(name for case in cases for name in _arrays(case)):
+        for words, test in _ON_ARRAY.items():
+            yield only_when(f"`{name}` {words}", partial(_on_array, name, test))
+    for axis in letters:
+        yield from _on_axis(axis, axes)
+    for a, b in itertools.combinations(letters, 2):
+        words = f"the numbers of {axes[a]} and {axes[b]}" if {a, b} <= set(axes) else f"{a} and {b}"
+        yield only_when(f"{words} differ", partial(_differ, a, b))
+
+
+def _on_axis(axis: str, axes: Mapping[str, str]) -> Iterator[OnlyWhen]:
+    one = counted(1, axis, axes)
+    just, several = (one, f"{axis} > 1")
+    if axis in axes:
+        just, several = (f"there is {words} one{one[1:]}" for words in ("just", "more than"))
+    yield only_when(just, lambda case: case.sizes[axis] == 1)
+    yield only_when(several, lambda case: case.sizes[axis] > 1)
+
+
+def _differ(a: str, b: str, case: Case) -> bool:
+    return case.sizes[a] != case.sizes[b]
+
+
+_ON_ARRAY: dict[str, Callable[[np.ndarray], Any]] = {
+    "is a single number, with no axes": lambda x: x.ndim == 0,
+    "has more than one entry": lambda x: x.size > 1,
+    "has more than one axis": lambda x: x.ndim > 1,
+    "has more than two axes": lambda x: x.ndim > 2,
+    "has fewer than two axes": lambda x: x.ndim < 2,
+    "does not have exactly two axes": lambda x: x.ndim != 2,
+    "has a negative entry": lambda x: (x < 0).any(),
+    "has an entry of 0": lambda x: (x == 0).any(),
+}
+
+
+def _on_array(name: str, test: Callable[[np.ndarray], Any], case: Case) -> Any:
+    return test(_arrays(case)[name])
+
+
+def _arrays(case: Case) -> dict[str, np.ndarray]:
+    return {name: x for name, x in case.values.items() if isinstance(x, np.ndarray)}
+
+
+def _numbers(case: Case) -> dict[str, int]:
+    """The settings and arguments that are plain whole numbers, such as a stride."""
+    return {name: x for name, x in (case.values | case.settings).items() if isinstance(x, int)}
+
+
+def _on_number(name: str, values: list[int]) -> Iterator[OnlyWhen]:
+    if len(values) > 1:
+        least = values[0]
+        yield only_when(f"`{name}` is {least}", lambda case: _numbers(case)[name] == least)
+        yield only_when(f"`{name}` is above {least}", lambda case: _numbers(case)[name] > least)

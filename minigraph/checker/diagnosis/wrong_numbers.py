@@ -1,0 +1,209 @@
+"""Finds the explanation that accounts for wrong numbers, and the smallest case that shows it."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minigraph.checker.comparison import Comparison, Mismatch
+from minigraph.checker.diagnosis import explanations
+from minigraph.checker.diagnosis.explanations import Explanation, Words
+from minigraph.checker.layout import MOST_ENTRIES
+from minigraph.checker.report import Mistake
+
+if TYPE_CHECKING:
+    from minigraph.checker.compared_exercise import ComparedExercise
+    from minigraph.checker.examination import Examination, Trial
+
+MOST_ROUND_CASES = 70
+#: Of the faults that leave no numbers to compare, the likeliest cause of the others comes first.
+_FAULTS = ("mutation", "stale-state", "not-written", "order", "crash")
+
+
+class NumbersDiagnosis:
+    def __init__(self, exercise: ComparedExercise, examination: Examination) -> None:
+        self.exercise, self.examination = exercise, examination
+        self._trials: dict[Comparison, Trial] = {}
+        self._comparisons: dict[Trial, Comparison] = {}
+
+    def finding(self, trials: list[Trial]) -> Trial:
+        ordinary = [trial for trial in trials if self.exercise.is_ordinary(trial.case)]
+        special = [trial for trial in trials if trial.mistake and trial not in ordinary]
+        # A small constant that guards against overflow shows best where the overflow would be.
+        if special and all(trial.mistake.slight for trial in ordinary if trial.mistake):
+            return self._in_corner(special[0])
+        faults = [trial for trial in ordinary if trial.mistake and not self._mismatches(trial)]
+        if not faults:
+            return self._explained(ordinary)
+        fault = min(faults, key=_rank)
+        if _rank(fault) >= _FAULTS.index("crash") and any(map(self._mismatches, ordinary)):
+            plainer = self._explained([trial for trial in ordinary if trial not in faults])
+            if self._is_plainer(plainer, faults, ordinary):
+                return plainer
+        return self._on_round_case(fault, faults)
+
+    def _is_plainer(self, wrong: Trial, faults: list[Trial], trials: list[Trial]) -> bool:
+        """A crash must not hide a mistake that has a name, or that shows on a plainer case."""
+        assert wrong.mistake is not None
+        has_name = not wrong.mistake.vague and wrong.mistake.kind != "shape"
+        return has_name or next(trial for trial in trials if trial.mistake) not in faults
+
+    def _comparison(self, trial: Trial) -> Comparison:
+        if trial not in self._comparisons:
+            comparison = self._comparisons[trial] = self.exercise.compare(
+                trial.case, trial.observed
+            )
+            comparison.run = lambda case: self.examination.observe([case])[0]
+            self._trials[comparison] = trial
+        return self._comparisons[trial]
+
+    def _mismatches(self, trial: Trial) -> list[Mismatch]:
+        return [] if trial.observed is None else self._comparison(trial).mismatches
+
+    def _in_corner(self, trial: Trial) -> Trial:
+        corner, mistake = self.exercise.corner_of(trial.case), trial.mistake
+        assert corner is not None and mistake is not None
+        if mismatches := self._mismatches(trial):
+            says = _words(corner.says, mismatches[0])
+            return trial.blamed(Mistake(corner.kind, says, corner.asks, mismatches[0].table()))
+        if mistake.kind != "crash":
+            return trial
+        says = corner.says.replace("{what}", "the result")
+        shows = mistake.as_evidence()
+        return trial.blamed(Mistake(corner.kind, says, corner.asks, shows))
+
+    def _on_round_case(self, fault: Trial, faults: list[Trial]) -> Trial:
+        def symptom(trial: Trial) -> Any:
+            return trial.mistake and (trial.mistake.kind, trial.mistake.asks)
+
+        same = (trial for trial in self._round_trials(faults) if symptom(trial) == symptom(fault))
+        return next((trial for trial in same if not _has_zeros(trial)), fault)
+
+    def _explained(self, trials: list[Trial]) -> Trial:
+        everything = [mismatch for trial in trials for mismatch in self._mismatches(trial)]
+        mismatches = self.exercise.focus(everything)
+        # Where an axis has length 1, summing it wrongly and losing it look the same.
+        mismatches = [m for m in mismatches if not explanations.RESHAPED.fits(m)] or mismatches
+        passed = [self._comparison(trial) for trial in trials if not trial.mistake]
+        candidates = list(self.exercise.explanations(mismatches))
+        found, fitting = _best(candidates, mismatches, passed)
+        rivals = [
+            rival
+            for rival in candidates
+            if not (rival.broad or (found.broad and rival.kind == found.kind != "scale"))
+            and not all(_holds(rival.fits, mismatch) for mismatch in fitting)
+        ]
+        mismatch = self._smallest(found, rivals, fitting)
+        is_partial = len(fitting) < len(mismatches) and not found.vague
+        return self._trials[mismatch.comparison].blamed(self._worded(found, mismatch, is_partial))
+
+    def _worded(self, found: Explanation, mismatch: Mismatch, is_partial: bool) -> Mistake:
+        hint = (
+            self.exercise.scale_hint or "Which factor of the formula is missing, or is there twice?"
+        )
+        says, asks = (
+            _words(found.says, mismatch),
+            _words(found.asks, mismatch).replace("{hint}", hint),
+        )
+        shows = ("" if mismatch.what in says else f"{mismatch.what}:\n") + mismatch.table()
+        mistake = Mistake(self.exercise.kind_of(found.kind), says, asks, shows, vague=found.vague)
+        others = [
+            other.what
+            for other in mismatch.comparison.mismatches
+            if other.what in mismatch.comparison.expected.jacobians
+            and not (other is mismatch or _holds(found.fits, other))
+        ]
+        if others:
+            return mistake.also(f"There is a second mistake, in {others[0]}.")
+        if is_partial or not _holds(found.is_all, mismatch):
+            return mistake.also("That is not all: once it is mended, the check will show the rest.")
+        return mistake
+
+    def _smallest(
+        self, found: Explanation, rivals: list[Explanation], mismatches: list[Mismatch]
+    ) -> Mismatch:
+        """The first round case that shows this mistake alone, and suggests no other."""
+        wrong = {mismatch.what for mismatch in mismatches}
+        doubts: dict[Mismatch, int] = {}
+        for trial in self._round_trials([self._trials[m.comparison] for m in mismatches]):
+            if doubts and (len(doubts) > 20 or trial.case.entries > MOST_ENTRIES):
+                break
+            fitting = (
+                m for m in self._mismatches(trial) if m.what in wrong and _holds(found.fits, m)
+            )
+            if mismatch := next(fitting, None):
+                doubts[mismatch] = sum(_holds(rival.fits, mismatch) for rival in rivals)
+                doubts[mismatch] += _has_zeros(trial) + 10 * (not _holds(found.is_all, mismatch))
+                if not doubts[mismatch]:
+                    break
+        if doubts:
+            return min(doubts, key=doubts.__getitem__)
+        return min(mismatches, key=lambda mismatch: mismatch.case.entries)
+
+    def _round_trials(self, failed: list[Trial]) -> Iterator[Trial]:
+        """Round cases like those that failed. An axis has length 1 only if it did in one."""
+        sources = dict.fromkeys(trial.case.source for trial in failed if trial.case.source)
+        thin = {axis for trial in failed for axis, size in trial.case.sizes.items() if size == 1}
+        repeats = any(trial.mistake and trial.mistake.kind == "stale-state" for trial in failed)
+        each = [map(partial(self.exercise.case, one), one.round_draws(thin)) for one in sources]
+        cases = heapq.merge(*each, key=lambda case: case.entries)
+        for case in itertools.islice(cases, MOST_ROUND_CASES):
+            yield self.examination.trial(replace(case, repeats=repeats))
+
+
+def _best(
+    candidates: list[Explanation], mismatches: list[Mismatch], passed: list[Comparison]
+) -> tuple[Explanation, list[Mismatch]]:
+    """An explanation, and the mismatches that it fits.
+
+    Best is one that accounts for everything. With two mistakes at once none does, and then an exact
+    account of the plainest cases says more than a vague account of them all.
+    """
+
+    def accounts_for_all(explanation: Explanation) -> bool:
+        return all(_holds(explanation.fits, mismatch) for mismatch in mismatches) and all(
+            _holds(explanation.allows, comparison) for comparison in passed
+        )
+
+    for explanation in candidates:
+        if not explanation.vague and accounts_for_all(explanation):
+            return explanation, mismatches
+    simplest = mismatches[0]
+    for explanation in candidates:
+        if not explanation.broad and _holds(explanation.fits, simplest):
+            fitting = [mismatch for mismatch in mismatches if _holds(explanation.fits, mismatch)]
+            if len(fitting) > 2 and all(_holds(explanation.allows, one) for one in passed):
+                return explanation, fitting
+    for explanation in candidates:
+        if explanation.vague and accounts_for_all(explanation):
+            return explanation, mismatches
+    last_resort = explanations.SHAPE if simplest.differs is None else explanations.UNEXPLAINED
+    return last_resort, [mismatch for mismatch in mismatches if last_resort.fits(mismatch)]
+
+
+def _rank(trial: Trial) -> int:
+    kind = trial.mistake.kind if trial.mistake else None
+    return _FAULTS.index(kind) if kind in _FAULTS else len(_FAULTS)
+
+
+def _has_zeros(trial: Trial) -> bool:
+    """An array of nothing but zeros hides what was done with it."""
+    return any(isinstance(x, np.ndarray) and not x.any() for x in trial.case.values.values())
+
+
+def _holds(test: Callable[[Any], Any], subject: Mismatch | Comparison) -> bool:
+    """An explanation that can't even be worked out for a case does not fit it."""
+    try:
+        return bool(test(subject))
+    except (Mistake, ValueError, LookupError, ArithmeticError, TypeError):
+        return False
+
+
+def _words(words: Words, mismatch: Mismatch) -> str:
+    return (words(mismatch) if callable(words) else words).replace("{what}", mismatch.what)

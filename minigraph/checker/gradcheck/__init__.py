@@ -1,0 +1,1 @@
+"""`gradcheck`: any node, or every node of a graph, against numeric gradients."""

@@ -1,0 +1,133 @@
+"""The expression at which a learner's code failed, and the values that it was working on."""
+
+import ast
+import inspect
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from minigraph.checker import layout
+from minigraph.checker.learner_code import OwnLine
+from minigraph.checker.running.source import definition_of, node_at, parents_in, tree_of
+from minigraph.graph import Node
+
+#: The value of an expression that can't be worked out again.
+UNKNOWN: Any = object()
+_CONTAINERS = (list, set, dict, deque)
+_CHANGING = {"pop", "popleft", "popitem", "append", "extend", "add", "remove", "insert", "update"}
+MOST_VALUES = 6
+
+
+class CrashSite:
+    def __init__(self, error: BaseException, line: OwnLine | None) -> None:
+        self.error, self.line = error, line
+        self.node: Any = node_at(line.frame.f_code, line.instruction) if line else None
+        self.locals = dict(line.frame.f_locals) if line else {}
+        self.names = {**(line.frame.f_globals if line else {}), **self.locals}
+        self._values: dict[ast.AST, Any] = {}
+
+    @cached_property
+    def parent(self) -> Any:
+        tree = self.line and tree_of(self.line.frame.f_code)
+        return parents_in(tree).get(self.node) if tree else None
+
+    def value(self, node: ast.expr | None) -> Any:
+        """The value of a part of the failed expression, or UNKNOWN."""
+        if node is None or any(map(self._changes_something, ast.walk(node))):
+            return UNKNOWN
+        if node not in self._values:
+            try:
+                self._values[node] = eval(f"({ast.unparse(node)})", self.names)
+            except Exception:
+                self._values[node] = UNKNOWN
+        return self._values[node]
+
+    def _changes_something(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING:
+                return isinstance(self.value(owner), _CONTAINERS)
+        return isinstance(node, ast.NamedExpr)
+
+    def operands(self) -> list[ast.expr]:
+        """The expressions that the failed step was about to combine."""
+        match self.node:
+            case ast.Call(function, arguments, keywords):
+                owner = function.value if isinstance(function, ast.Attribute) else function
+                parts = [owner, *arguments, *(keyword.value for keyword in keywords)]
+            case ast.Subscript(owner):
+                parts = [owner, *self.indices()]
+                if isinstance(self.node.ctx, ast.Store) and isinstance(self.parent, ast.Assign):
+                    parts.append(self.parent.value)
+            case ast.Tuple() | ast.List() if isinstance(self.parent, ast.Assign):
+                parts = [self.parent.value]
+            case ast.Tuple() | ast.List() if isinstance(self.parent, ast.For | ast.comprehension):
+                parts = [self.parent.iter]
+            case ast.For(iter=source):
+                parts = [source]
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                parts = [loop.iter for loop in self.node.generators]
+            case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.Assert(test):
+                parts = [test]
+            case ast.expr() | ast.AugAssign():
+                parts = [n for n in ast.iter_child_nodes(self.node) if isinstance(n, ast.expr)]
+            case _:
+                parts = []
+        return [part.value if isinstance(part, ast.Starred) else part for part in parts]
+
+    def indices(self) -> list[ast.expr]:
+        """For a failed `x[i, a:b]`, the expressions `i`, `a` and `b`."""
+        index = self.node.slice
+        items = index.elts if isinstance(index, ast.Tuple) else [index]
+        return [part for item in items for part in _bounds(item)]
+
+    def values_on_line(self) -> dict[str, Any]:
+        """The operands that hold data, and the variables in them, by their text."""
+        operands = self.operands()
+        inner = (n for part in operands for n in ast.walk(part) if isinstance(n, ast.Name))
+        found = {}
+        for node in (*operands, *inner):
+            text, value = ast.unparse(node), self.value(node)
+            is_data = not (value is UNKNOWN or callable(value) or inspect.ismodule(value))
+            if is_data and text != "self" and len(text) <= 50 and text != repr(value):
+                found[f"`{text}`"] = value
+        return dict(list(found.items())[:MOST_VALUES])
+
+    def assigned_to(self, node: ast.expr) -> ast.expr | None:
+        """What the function last assigned to this variable, above the failed line."""
+        function = self.line and definition_of(self.line.frame.f_code)
+        if not (self.line and function):
+            return None
+        assignments = [
+            statement
+            for statement in ast.walk(function)
+            if isinstance(statement, ast.Assign)
+            and statement.lineno < self.line.number
+            and ast.unparse(node) in map(ast.unparse, statement.targets)
+        ]
+        return max(assignments, key=lambda one: one.lineno).value if assignments else None
+
+
+def _bounds(index: ast.expr) -> Iterator[ast.expr]:
+    parts = (index.lower, index.upper, index.step) if isinstance(index, ast.Slice) else (index,)
+    return filter(None, parts)
+
+
+def described(value: Any) -> str:
+    """What kind of thing a value is, in a few words."""
+    if isinstance(value, np.ndarray):
+        content = {"i": " of integers", "u": " of integers", "b": " of True and False"}
+        single = f", the single number {layout.text(value)}" if value.ndim == 0 else ""
+        return f"an array{content.get(value.dtype.kind, '')} of shape {value.shape}{single}"
+    if isinstance(value, Node):
+        return f"the node `{value.name}`"
+    if isinstance(value, list | tuple) and value and all(isinstance(x, np.ndarray) for x in value):
+        shapes = ", ".join(str(x.shape) for x in value[:5]) + (", …" if len(value) > 5 else "")
+        return f"a {type(value).__name__} of arrays with shapes {shapes}"
+    if isinstance(value, (*_CONTAINERS, tuple)):
+        return f"the {type(value).__name__} {layout.text(value)}"
+    if isinstance(value, float | np.floating):
+        return f"the float {float(value):.6}"
+    return layout.text(value.item() if isinstance(value, np.generic) else value)

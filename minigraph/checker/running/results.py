@@ -1,0 +1,101 @@
+"""Helpers for an `observe`: turning what an answer returned into plain data, or into a Mistake."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from minigraph.checker import layout
+from minigraph.checker.comparison import Results, differing
+from minigraph.checker.report import Mistake
+from minigraph.graph import Array, Node
+
+MOST_ENTRIES = 1_000_000
+
+
+def returned(value: Any, what: str = "the result") -> Any:
+    """The value, unless it is the None of a function that returns nothing."""
+    if value is None or value is Ellipsis or value is NotImplemented:
+        asks = "Does every path through your code, and through each helper, end in a `return`?"
+        raise Mistake("not-written", f"{what} is {value}.", asks, vague=True)
+    return value
+
+
+def numbers(value: Any, what: str = "the result") -> Array:
+    """A copy of something that the learner's code returned, as float64 or as truth values."""
+    if isinstance(returned(value, what), Node):
+        raise Mistake(
+            "crash",
+            f"{what} is a node, not numbers.",
+            "Arithmetic on a node builds another node. Did you mean its value?",
+            vague=True,
+        )
+    if isinstance(value, np.ndarray) and value.size > MOST_ENTRIES:
+        raise Mistake("shape", f"{what} has the enormous shape {value.shape}.", vague=True)
+    try:
+        array = np.array(value)
+    except ValueError:
+        says = f"{what} is a {type(value).__name__} of arrays with different shapes, not one array."
+        raise Mistake("shape", says, vague=True) from None
+    if array.dtype.kind == "O" and all(isinstance(x, int | float) for x in array.flat):
+        array = array.astype(float)
+    if array.dtype.kind not in "fiub":
+        asks = "A function or method only runs when brackets follow it. Are they missing?"
+        raise Mistake(
+            "crash",
+            f"{what} is {'a function' if callable(value) else layout.text(value)}, not numbers.",
+            asks if callable(value) else "",
+            vague=True,
+        )
+    return array if array.dtype == bool else array.astype(np.float64)
+
+
+def unpacked(result: Any, names: Sequence[str]) -> Sequence[Any]:
+    """A returned tuple, which has to have one item for each name."""
+    is_several = isinstance(returned(result), tuple | list)
+    if not is_several or len(result) != len(names):
+        found = f"{len(result)} things" if is_several and len(result) != 1 else "one thing"
+        raise Mistake("order", f"it returns {found}, not these {len(names)}: {', '.join(names)}.")
+    return result
+
+
+def require_unchanged(before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+    """Raise if a call changed an array or a list among its arguments."""
+    for name, old in before.items():
+        new = after[name]
+        if not isinstance(old, np.ndarray | list) or _is_same(old, new):
+            continue
+        asks = (
+            "`+=`, `*=` and `x[...] =` write into the caller's array, also under another name. "
+            "Which line could make a new array instead?"
+            if isinstance(old, np.ndarray)
+            else "Methods such as `pop`, `sort` and `reverse` change a list itself. Can you do "
+            "without them, or work on a copy?"
+        )
+        says = f"it changes `{name}` in place, and the caller still needs it."
+        raise Mistake("mutation", says, asks, f"`{name}` afterwards: {layout.text(new)}")
+
+
+def _is_same(old: Array | list[Any], new: Any) -> bool:
+    if isinstance(old, list):
+        return repr(old) == repr(new)
+    if not isinstance(new, np.ndarray) or new.shape != old.shape:
+        return False
+    # Nudging an entry and nudging it back leaves a rounding error, which does no harm.
+    return new.tobytes() == old.tobytes() or np.allclose(new, old, rtol=1e-12, atol=1e-12)
+
+
+def require_repeated(first: Results, second: Results, when: str) -> None:
+    """Raise if the same call gave other results the second time."""
+    for what, old in first.items():
+        new = second[what]
+        if new.shape == old.shape and new.tobytes() == old.tobytes():
+            continue
+        if new.shape != old.shape or differing(np.nan_to_num(new), np.nan_to_num(old)).any():
+            raise Mistake(
+                "stale-state",
+                f"{what} changes {when}, though the arguments are the same.",
+                "What does one call leave behind, or change, that the next one reads?",
+                f"at first  {layout.text(old)}\nthen      {layout.text(new)}",
+                vague=True,
+            )

@@ -1,0 +1,323 @@
+"""Lesson 12: convolution, pooling, and the capstone."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from minigraph import datasets
+from minigraph.checker.cases import Case, Inputs
+from minigraph.checker.comparison import Mismatch, near
+from minigraph.checker.diagnosis.chain_rule import is_linear
+from minigraph.checker.diagnosis.explanations import Explanation
+from minigraph.checker.exercise import Exercise
+from minigraph.checker.jacobian import NumericJacobian
+from minigraph.checker.node_exercise import NodeExercise
+from minigraph.checker.report import Mistake
+from minigraph.checker.running.results import numbers, returned
+from minigraph.checker.slips import Corner, Slip, only_when
+from minigraph.checker.watchdog import Limits
+from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.training_size import node_on
+from minigraph.graph import Array
+from minigraph.metrics import accuracy
+from minigraph.nodes import Conv2D, MaxPool
+
+_AXES = {
+    "n": "images",
+    "h": "rows of pixels",
+    "w": "columns of pixels",
+    "c": "channels",
+    "kh": "rows in the filter",
+    "kw": "columns in the filter",
+    "f": "filters",
+}
+
+
+def _conv(image: str, filters: str, stride: int = 1, padding: int = 0) -> Inputs:
+    """`image` gives the lengths of n, h, w and c, and `filters` those of kh, kw and f."""
+    inputs = Inputs({"stride": stride, "padding": padding}, x="n h w c", W="kh kw c f", b="f")
+    return inputs.sized(**dict(zip(_AXES, map(int, f"{image} {filters}".split()), strict=True)))
+
+
+def _pool(image: str, size: int, stride: int) -> Inputs:
+    inputs = Inputs({"size": size, "stride": stride}, x="n h w c")
+    return inputs.sized(**dict(zip("nhwc", map(int, image.split()), strict=True)))
+
+
+def _pool_on(rows: list[list[Any]], size: int, stride: int) -> Inputs:
+    return Inputs({"size": size, "stride": stride}, x=np.atleast_3d(rows)[None].tolist())
+
+
+def _window(case: Case) -> tuple[int, ...]:
+    return case.values["W"].shape[:2] if "W" in case.values else (case.settings["size"],) * 2
+
+
+def _room(case: Case) -> Array:
+    """How far a window can move, down and across."""
+    padded = np.add(case.values["x"].shape[1:3], 2 * case.settings.get("padding", 0))
+    return padded - _window(case)
+
+
+def _overlaps(case: Case) -> bool:
+    stride = case.settings["stride"]
+    return bool(((_room(case) >= stride) & (np.array(_window(case)) > stride)).any())
+
+
+_WHERE = "How many windows fit, and at which row and column does each one begin?"
+_CONDITIONS = [
+    only_when(words, test, asks, "window")
+    for words, test, asks in [
+        (
+            "the padding is 0",
+            lambda case: case.settings["padding"] == 0,
+            "Follow your code with a padding of 0. What does each slice that uses it select?",
+        ),
+        (
+            "there is padding",
+            lambda case: case.settings["padding"] > 0,
+            "Which axes get a border, and on which sides? Where does the image lie inside it?",
+        ),
+        (
+            "the stride differs from the size",
+            lambda case: case.settings["stride"] != case.settings["size"],
+            "Which of the two says how large a window is, and which how far it moves?",
+        ),
+        ("the stride is above 1", lambda case: case.settings["stride"] > 1, _WHERE),
+        (
+            "pixels are left over after the last window",
+            lambda case: (_room(case) % case.settings["stride"]).any(),
+            "How many whole windows fit? Is that number rounded the right way?",
+        ),
+        (
+            "the filter is not square",
+            lambda case: len(set(_window(case))) > 1,
+            "Which of kh and kw goes with the rows, and which with the columns?",
+        ),
+        (
+            "the image is not square",
+            lambda case: len(set(case.values["x"].shape[1:3])) > 1,
+            "Where does your code use the height, and where the width?",
+        ),
+        (
+            "there is more than one window",
+            lambda c: (_room(c) >= c.settings["stride"]).any(),
+            _WHERE,
+        ),
+    ]
+]
+_OVERLAP = only_when(
+    "windows overlap",
+    _overlaps,
+    "A pixel in two windows gets a gradient from each. Are those added, or assigned?",
+    "overwrite",
+)
+
+
+def _convolve(x: Array, W: Array, b: Array, stride: int, padding: int) -> Array:
+    n, h, w, c = x.shape
+    padded = np.zeros((n, h + 2 * padding, w + 2 * padding, c))
+    padded[:, padding : padding + h, padding : padding + w] = x
+    windows = np.lib.stride_tricks.sliding_window_view(padded, W.shape[:2], axis=(1, 2))
+    return np.einsum("nrscij,ijcf->nrsf", windows[:, ::stride, ::stride], W) + b
+
+
+def _last_offset(x: Array, W: Array, b: Array, **settings: int) -> Array:
+    last = np.zeros_like(W)
+    last[-1, -1] = W[-1, -1]
+    return _convolve(x, last, b, **settings)
+
+
+def _is_flipped(mismatch: Mismatch) -> bool:
+    (x, W, b), settings = mismatch.case.values.values(), mismatch.case.settings
+    flipped = NumericJacobian.measure(lambda x: _convolve(x, W[::-1, ::-1], b, **settings), x)
+    return near(mismatch.got, flipped.gradient(mismatch.grad))
+
+
+CONV_FORWARD = forward_of(
+    "conv2d",
+    Conv2D,
+    formula=_convolve,
+    axes=_AXES,
+    inputs=[
+        _conv("1 2 2 1", "2 2 1"),
+        _conv("1 3 3 1", "2 2 1"),
+        _conv("1 1 3 1", "1 2 1"),
+        _conv("1 2 3 1", "2 2 1"),
+        _conv("1 4 4 1", "2 2 1", stride=2),
+        _conv("1 3 3 1", "2 2 1", stride=2),
+        _conv("1 2 2 1", "2 2 1", padding=1),
+        _conv("2 2 2 2", "1 1 3"),
+        _conv("1 5 5 1", "2 2 2", stride=2),
+        _conv("2 3 4 2", "2 3 3"),
+        _conv("1 2 3 2", "3 3 2", padding=1),
+        _conv("2 3 5 1", "3 2 3", stride=2, padding=1),
+        _conv("1 4 3 1", "2 2 1", stride=3, padding=2),
+    ],
+    forward_slips=[
+        Slip(
+            "wrong-forward",
+            "the filter is flipped.",
+            "Which weight meets the top left pixel of a window?",
+            lambda x, W, b, **settings: _convolve(x, W[::-1, ::-1], b, **settings),
+        ),
+        Slip(
+            "overwrite",
+            "the value holds only the contribution of the filter's last offset.",
+            "Does each offset add to the output, or replace it?",
+            _last_offset,
+        ),
+        Slip(
+            "wrong-forward",
+            "the bias is added once for every offset of the filter.",
+            "Is the bias inside the loop?",
+            lambda x, W, b, **settings: _convolve(x, W, b * W[..., 0, 0].size, **settings),
+        ),
+    ],
+    conditions=_CONDITIONS,
+)
+CONV_BACKWARD = backward_of(
+    CONV_FORWARD,
+    node_on((16, 28, 28, 8), (3, 3, 8, 16), (16,)),
+    slips=[
+        Explanation(
+            "window",
+            "{what} comes from a flipped filter.",
+            "Which weight met the top left pixel of a window in `forward`?",
+            _is_flipped,
+        ),
+        _OVERLAP,
+    ],
+    scale_hint="`forward` takes no average. How often is each contribution counted?",
+)
+POOL_FORWARD = forward_of(
+    "maxpool",
+    MaxPool,
+    axes=_AXES,
+    inputs=[
+        _pool("1 2 2 1", 2, 2),
+        _pool("1 4 4 1", 2, 2),
+        _pool("1 2 4 1", 2, 2),
+        _pool("1 3 3 1", 2, 2),
+        _pool("1 3 3 1", 2, 1),
+        _pool_on([[1, 6, 2], [3, 4, 5]], 2, 1),
+        _pool_on([[-4, -2], [-1, -3]], 2, 2),
+        _pool("2 2 4 3", 2, 2),
+        _pool("1 5 7 1", 2, 2),
+        _pool("1 6 3 2", 3, 3),
+        _pool("2 4 3 2", 2, 1),
+        _pool("1 7 5 1", 3, 2),
+        _pool("1 5 5 1", 2, 3),
+    ],
+    conditions=_CONDITIONS,
+    corners=[
+        Corner(
+            "ties",
+            "{what} is wrong where a window's largest values tie.",
+            "Tied maxima may share the window's gradient in any way that keeps its total.",
+            [
+                _pool_on([[1, 1], [1, 1]], 2, 2),
+                _pool_on([[0, 0, 3, 1], [0, 0, 2, 3]], 2, 2),
+                _pool_on([[[2, 1], [2, 5]], [[0, 2], [2, 3]]], 2, 2),
+                _pool_on([[2, 2, 2], [1, 2, 0]], 2, 1),
+            ],
+        )
+    ],
+)
+POOL_BACKWARD = backward_of(
+    POOL_FORWARD,
+    node_on((16, 52, 52, 4)),
+    slips=[
+        _OVERLAP,
+        Explanation(
+            "local-derivative",
+            "{what} reaches pixels that were not the maximum of any window.",
+            "If such a pixel grows a little, does the output change?",
+            lambda mismatch: mismatch.got[abs(mismatch.want) < 1e-6].any() and is_linear(mismatch),
+            allows=lambda passed: False,
+            broad=True,
+        ),
+    ],
+)
+GLOBAL_AVERAGE_POOL = NodeExercise(
+    "global-average-pool",
+    "GlobalAveragePool",
+    formula=lambda x: np.einsum("nhwc->nc", x) / x[0, :, :, 0].size,
+    inputs=[Inputs(x="1 h w 1"), Inputs(x="2 h w 3"), Inputs(x="3 2 2 2")],
+    axes=_AXES,
+    forward_hint="Over which axes, and so over how many pixels, is each average taken?",
+    scale_hint="Over how many pixels is each average taken?",
+)
+
+PASS_MARK = 0.96
+#: From here up to the pass mark, the marks grow in proportion.
+NO_MARKS = 0.90
+#: The digits get other numbers. A model that was trained beforehand, perhaps on the test images,
+#: knows the usual ones, so only what is learned from these labels can pass.
+_RENAMED = np.array([3, 7, 0, 9, 1, 8, 2, 4, 6, 5])
+
+
+class _Capstone(Exercise):
+    def cases(self, rng: np.random.Generator) -> list[dict[str, Any]]:
+        return [{}]  # The data is the bundled sample, which the answer's process has too.
+
+    def shown(self, case: Any) -> Mapping[str, Any]:
+        return {}
+
+    @staticmethod
+    def observe(answer: Any, case: Any) -> dict[str, Any]:
+        data = datasets.mnist()
+        with _seeded_generators():
+            model = returned(answer(data.x_train, _RENAMED[data.y_train]))
+        if not hasattr(model, "predict"):
+            asks = "Do you return the model, and not the session or its history?"
+            raise Mistake(
+                "structure", f"it returns a {type(model).__name__}, with no `predict`.", asks
+            )
+        return {"logits": numbers(model.predict(data.x_test), "what `predict` returns")}
+
+    def judge(self, case: Any, observed: Any) -> str:
+        labels, logits = _RENAMED[datasets.mnist().y_test], observed["logits"]
+        if logits.shape != (len(labels), 10):
+            says = f"`predict` gives shape {logits.shape}, not {(len(labels), 10)}."
+            raise Mistake("shape", says, "Does the last layer have one unit for each digit?")
+        score = accuracy(labels, logits)
+        result = f"reads {score:.2%} of {len(labels):,} images that it was not trained on"
+        if score >= PASS_MARK:
+            return f"Your model {result}."
+        credit = round(max(score - NO_MARKS, 0) / (PASS_MARK - NO_MARKS), 3)
+        says = f"the model {result}, and needs {PASS_MARK:.0%}."
+        says += f" That earns {credit:.0%} of the marks." if credit else ""
+        asks = "Was the loss still falling at the end? Would more filters or epochs help?"
+        if score < 0.3:
+            asks = (
+                "Is it trained inside the function, on the `images` and `labels` that it is given?"
+            )
+        raise Mistake("accuracy", says, asks, credit=credit)
+
+
+@contextmanager
+def _seeded_generators() -> Iterator[None]:
+    """A model without a seed gets one, so that the same answer always gets the same mark."""
+    seeds, default_rng = iter(range(10**9)), np.random.default_rng
+
+    def seeded(seed: Any = None) -> np.random.Generator:
+        return default_rng(next(seeds) if seed is None else seed)
+
+    with mock.patch.object(np.random, "default_rng", seeded):
+        yield
+
+
+CAPSTONE = _Capstone(
+    "capstone",
+    "train_reader",
+    trains=True,
+    limits=Limits(lines=20_000_000, cpu_seconds=300, seconds=1800),
+)
+
+EXERCISES = in_lesson(
+    "12-convolutions",
+    *(CONV_FORWARD, CONV_BACKWARD, POOL_FORWARD, POOL_BACKWARD, GLOBAL_AVERAGE_POOL, CAPSTONE),
+)

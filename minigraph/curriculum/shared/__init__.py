@@ -1,0 +1,1 @@
+"""Helpers that the exercises of several lessons use."""
