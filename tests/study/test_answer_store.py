@@ -272,13 +272,15 @@ def test_nothing_is_written_among_a_courses_notebooks(notebook, folder, part):
     assert "mylib" not in printed and sorted(folder.rglob("*")) == before
 
 
-def test_grading_writes_nothing_and_uses_the_reference(notebook, folder, module, monkeypatch):
+def test_grading_uses_the_notebook_and_not_the_folder(notebook, folder, module, monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     before = snapshot(folder)
     graded = notebook()
+    graded.run(RECALL)
+    assert graded["found"] is REFERENCE
     graded.passes("in-degrees", "in_degrees", REWRITTEN)
     graded.run(RECALL)
-    assert graded["found"] is REFERENCE and snapshot(folder) == before
+    assert graded["found"] is graded["in_degrees"] and snapshot(folder) == before
 
 
 def test_two_kernels_at_once_lose_nothing(folder):
