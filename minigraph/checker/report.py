@@ -1,5 +1,6 @@
 """What a check found, and how that reads."""
 
+import sys
 import textwrap
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
@@ -109,6 +110,12 @@ class Report:
         symbol = "✓" if self.passed else "?" if self.undecided else "✗"
         top = wrap(f"{symbol} {self.headline}", indent="  ")
         return "\n\n".join([top, *(textwrap.indent(text, "  ") for text in self.details if text)])
+
+
+def show(text: object) -> None:
+    """Print, also where the output can't hold a ✓, as in a pipe on Windows."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(str(text).encode(encoding, errors="namereplace").decode(encoding))
 
 
 def wrap(prose: str, indent: str = "") -> str:

@@ -16,7 +16,7 @@ from minigraph.checker.examination import Answer, Examination, Halted, LocalAnsw
 from minigraph.checker.exercise import Exercise
 from minigraph.checker.learner_code import MOST_PRINTED
 from minigraph.checker.remote import NeedsLocalAnswer, RemoteAnswer
-from minigraph.checker.report import CheckFailed, Mistake, Report, wrap
+from minigraph.checker.report import CheckFailed, Mistake, Report, show, wrap
 from minigraph.checker.running.copies import Copier
 from minigraph.checker.running.definitions import not_written, syntax_error_in
 
@@ -33,12 +33,12 @@ def check(exercise: Exercise, answer: Any, seed: int | None = None) -> None:
     if not report.passed:
         given.passed_here.setdefault(exercise.id, False)
         raise CheckFailed(report)
-    print(report)
+    show(report)
     if isinstance(answer, RemoteAnswer):
         with suppress(Mistake), answer.distrusted():  # The pass stands, whatever comes back.
             answer.ask(given.keep, exercise.id)
     elif note := given.keep(answer, exercise.id):
-        print(textwrap.indent(wrap(note), "  "))
+        show(textwrap.indent(wrap(note), "  "))
 
 
 def examine(exercise: Exercise, answer: Any, seed: int | None = None) -> Report:

@@ -46,6 +46,7 @@ def toolkit(module: str | None = None) -> Toolkit:
     """
     from minigraph.check import under_grading
     from minigraph.checker import answer_store
+    from minigraph.checker.report import show
     from minigraph.study.answer_store import FolderStore
     from minigraph.study.piece_trials import Pieces, usable_pieces
     from minigraph.study.training_toolkit import Toolkit
@@ -60,5 +61,5 @@ def toolkit(module: str | None = None) -> Toolkit:
     mine = Toolkit(lambda: pieces)
     notes = [f"Your {name} {why}, so the reference's is used." for name, why in reasons.items()]
     for line in [*str(mine).splitlines(), *notes]:
-        print(textwrap.fill(line, 100, subsequent_indent="  "))
+        show(textwrap.fill(line, 100, subsequent_indent="  "))
     return mine

@@ -6,6 +6,7 @@ from typing import Any
 from minigraph.check import EXERCISES
 from minigraph.checker.answer_store import Memory
 from minigraph.checker.learner_code import silenced
+from minigraph.checker.report import show
 from minigraph.study import own_library, progress
 from minigraph.study.export.history import Definition, parse
 from minigraph.study.export.modules import builds_on
@@ -79,12 +80,12 @@ class FolderStore:
             record = own_library.restored(folder)
             return own_library.fetch(id, record) if id in exported(record) else None
         except own_library.UnusableAnswer as problem:
-            print(
+            show(
                 f"Using the reference's {id}, because {path_of(id, record)} {problem}. "
                 "Fix that file, or pass the exercise again to get it back."
             )
         except (OSError, RecordError) as error:
-            print(f"Using the reference's {id}: {error}")
+            show(f"Using the reference's {id}: {error}")
         return None
 
 

@@ -28,11 +28,7 @@ class UnusableAnswer(Exception):
 
 def fetch(id: str, record: FolderRecord) -> Any:
     """Import an answer. What minigraph wrote is known to pass, but the learner's edits are not."""
-    needed = [id]
-    for one in needed:  # The list grows as we go.
-        needed += builds_on(record.answers[one]).intersection(exported(record)).difference(needed)
-    is_edited = any(record.is_edited(path_of(one, record)) for one in needed)
-    return _load(id, record, examined=is_edited)
+    return _load(id, record, examined=_is_edited(id, record))
 
 
 def add(id: str, statements: list[str], folder: Path) -> list[Path]:
@@ -70,8 +66,8 @@ def _examine_change(id: str, trial: FolderRecord, before: FolderRecord) -> None:
     reached = [id]
     for one in reached:  # The list grows as we go.
         users = users_of([one], trial)
-        reached += [user for user in users if user not in reached and user != "capstone"]
-    if id == "capstone":
+        reached += [user for user in users if user not in reached and not EXERCISES[user].trains]
+    if EXERCISES[id].trains:
         print(f"  Training once more, to see that it also passes from {LIBRARY}.", flush=True)
     for one in reached:
         try:
@@ -81,9 +77,17 @@ def _examine_change(id: str, trial: FolderRecord, before: FolderRecord) -> None:
                 raise ExportError(f"away from this notebook, your {one} {problem}") from None
 
 
+def _is_edited(id: str, record: FolderRecord) -> bool:
+    """Whether the learner has edited an answer's file, or that of one which it builds on."""
+    needed = [id]
+    for one in needed:  # The list grows as we go.
+        needed += builds_on(record.answers[one]).intersection(exported(record)).difference(needed)
+    return any(record.is_edited(path_of(one, record)) for one in needed)
+
+
 def _works(id: str, record: FolderRecord, always_examined: bool = False) -> bool:
     try:
-        _load(id, record, examined=True) if always_examined else fetch(id, record)
+        _load(id, record, examined=always_examined or _is_edited(id, record))
     except UnusableAnswer:
         return False
     return True

@@ -1,7 +1,7 @@
 """Which of a learner's pieces can be trained with. Each is tried alone, and then all together."""
 
-from collections.abc import Mapping
-from functools import cache, partial
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,7 @@ from minigraph.checker.learner_code import own_line, silenced
 from minigraph.checker.watchdog import Limits, Stopped
 from minigraph.study.folder import LIBRARY
 from minigraph.study.line_limit import LineLimit
-from minigraph.study.piece_tables import TRIALS
 from minigraph.study.training_toolkit import PIECE_EXERCISES, Toolkit
-from minigraph.training.model import LIBRARY_NODES
 
 #: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or
 #: elements takes many thousands. The clock is only a backstop, for loops that run in C.
@@ -30,16 +28,16 @@ def usable_pieces() -> tuple[Pieces, dict[str, str]]:
     pieces, reasons = {}, {}
     for name, exercise in PIECE_EXERCISES.items():
         piece = given(exercise)
-        if piece is not exercise.reference:
-            if why := why_unusable(name, piece):
+        if exercise.piece and piece is not exercise.reference:
+            if why := why_unusable(piece, exercise.piece.try_at_training_size):
                 reasons[name] = why
             else:
                 pieces[name] = piece
     if not pieces or not _problem_in_training(pieces):
         return pieces, reasons
-    # Nodes have priority. The reference's passes run any node, also one that a lesson hands in.
+    # Nodes come first. The reference's passes run any node, also one that a lesson hands in.
     accepted: dict[str, Any] = {}
-    for name in sorted(pieces, key=lambda name: name not in LIBRARY_NODES):
+    for name in pieces:
         trial = accepted | {name: pieces[name]}
         if problem := _problem_in_training(trial):
             partners = [other for other in accepted if not _problem_in_training(trial, other)]
@@ -50,11 +48,11 @@ def usable_pieces() -> tuple[Pieces, dict[str, str]]:
     return accepted, reasons
 
 
-def why_unusable(name: str, piece: Any) -> str | None:
-    """Why this piece, which the toolkit calls `name`, can't be trained with. None if it can."""
+def why_unusable(piece: Any, try_at_training_size: Callable[[Any], object]) -> str | None:
+    """Why this piece can't be trained with. None if it can."""
     try:
         with silenced() as printed:
-            LineLimit(_ALONE, _COUNTED).call(TRIALS[name], piece)
+            LineLimit(_ALONE, _COUNTED).call(try_at_training_size, piece)
     except Stopped:
         return "is right, but its loops are too slow to train with"
     except Exception as error:
@@ -91,7 +89,10 @@ def _reference_losses() -> list[float]:
 def _train_briefly(toolkit: Toolkit) -> list[float]:
     """The losses of a few steps on three small networks, which between them use every piece."""
     rng = np.random.default_rng(0)
-    update = partial(_update, toolkit, 0.2)
+
+    def update(trainables: list[Variable]) -> None:
+        toolkit.sgd_update(trainables, 0.2)
+
     dense = [layers.Dense(4, "sigmoid"), layers.Dense(5, "relu"), layers.Dropout(0.25)]
     convolution = [layers.Conv2D(2, 3, "relu"), layers.MaxPool(2), layers.Flatten()]
     networks: list[tuple[Any, ...]] = [
@@ -121,7 +122,3 @@ def _train_briefly(toolkit: Toolkit) -> list[float]:
         engine["backward_pass"](order)
         update([X, w, b])
     return losses
-
-
-def _update(toolkit: Toolkit, learning_rate: float, trainables: list[Variable]) -> None:
-    toolkit.sgd_update(trainables, learning_rate)

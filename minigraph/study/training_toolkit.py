@@ -4,14 +4,17 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
-from minigraph.check import EXERCISES
+from minigraph.check import EXERCISES, NodeExercise
 from minigraph.graph import Node
-from minigraph.study.piece_tables import PIECES
 from minigraph.training.model import LIBRARY_NODES, Model
 from minigraph.training.session import Session
 
-#: The exercise that makes each piece the learner's.
-PIECE_EXERCISES = {name: EXERCISES[id] for name, id in PIECES.items()}
+#: The exercise that makes each piece the learner's. The nodes come first.
+PIECE_EXERCISES = {
+    exercise.piece.name: exercise
+    for exercise in sorted(EXERCISES.values(), key=lambda e: not isinstance(e, NodeExercise))
+    if exercise.piece
+}
 
 
 class Toolkit:

@@ -181,6 +181,10 @@ def test_solution_knows_an_exercise_by_the_name_of_its_code(wanted, printed):
 
 PRINTING = {
     "solution": ["-m", "minigraph", "solution", "why-adam-scale"],
+    "check": [
+        "-c",
+        f"from minigraph.check import check{IN_DEGREES}check('in-degrees', in_degrees)",
+    ],
 }
 
 

@@ -17,14 +17,14 @@ from tests.study.learner import (
 from tests.study.release import unpack
 
 TRAINING = """
-from minigraph import SoftmaxCrossEntropy, accuracy, datasets, layers
+from minigraph import SoftmaxCrossEntropy, datasets, layers
 
 mine, digits = study.toolkit(), datasets.mnist()
 stack = [layers.Conv2D(4, 3, "relu"), layers.MaxPool(4), layers.Flatten(), layers.Dense(10)]
 model = mine.Model(stack, input_shape=(28, 28, 1), seed=0)
 session = mine.Session(model, SoftmaxCrossEntropy, mine.Adam(0.02))
 session.fit(digits.x_train[:2000], digits.y_train[:2000], progress=False)
-score = accuracy(digits.y_test[:500], model.predict(digits.x_test[:500]))
+scores = session.evaluate(digits.x_test[:500], digits.y_test[:500])
 """
 EXAMINE_ALL = """
     import mylib
@@ -56,7 +56,7 @@ def test_a_finished_folder_opens_unchanged_and_trains_on_the_learners_edits(note
 
     lesson = notebook("12-convolutions", finished)
     assert "The reference's: nothing." in lesson.run(TRAINING)
-    assert lesson["score"] > 0.7
+    assert lesson["scores"]["accuracy"] > 0.7
     assert type(lesson["model"].output).__doc__ == "My notes."
     assert snapshot(finished / "mylib") == library
     assert failing(finished) == "[]"

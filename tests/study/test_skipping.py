@@ -7,6 +7,7 @@ import pytest
 
 from minigraph.check import EXERCISES
 from minigraph.study import catalogue
+from minigraph.study.record import read
 from minigraph.study.scopes import names_in
 from tests.study.learner import SIGMOID_BACKWARD, SIGMOID_FORWARD
 
@@ -68,3 +69,12 @@ def test_a_node_that_the_library_lacks_has_right_gradients(notebook):
     a, b, grad = np.array([[1.0, 5.0], [4.0, 0.0]]), np.array([3.0, 2.0]), np.full((2, 2), 2.0)
     for_a, for_b = lesson["Maximum"](a, b).backward(grad, a, b)
     assert np.allclose(for_a, [[0, 2], [2, 0]]) and np.allclose(for_b, [2, 2])
+
+
+def test_nothing_that_is_filled_in_can_pass_a_check(notebook, folder):
+    lesson = notebook()
+    for id, exercise in EXERCISES.items():
+        if not exercise.trains:
+            cells = f'study.allow_skipping("{id}")', f'check("{id}", {exercise.name})'
+            assert "✗" in lesson.run(*cells, may_fail=True), id
+    assert read(folder).passed == []

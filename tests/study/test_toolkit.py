@@ -37,7 +37,7 @@ def test_a_node_is_the_learners_once_its_backward_passes(notebook):
     assert lesson["mine"].nodes["Sigmoid"] is minigraph.Sigmoid
 
     lesson.exports("sigmoid-backward", "Sigmoid", SIGMOID_BACKWARD)
-    assert lesson.run(TOOLKIT).startswith("Yours: Sigmoid.\nThe reference's: Add, Mul, Linear, MSE")
+    assert lesson.run(TOOLKIT).startswith("Yours: Sigmoid.\nThe reference's: Add, Mul, MSE, Linear")
     mine = lesson["mine"]
     model = mine.Model([minigraph.layers.Dense(1, "sigmoid")], input_shape=1, seed=0)
     assert type(model.output).backward.__module__ == "mylib.sigmoid"

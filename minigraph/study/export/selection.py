@@ -100,7 +100,9 @@ class _Selection:
         # Running a cell again must not move a helper below the code that needs it.
         is_movable = isinstance(statement.node, Definition) and not statement.names.used_now
         self.taken.add((self.history.index(statement) if is_movable else position, statement.text))
-        for other in sorted(statement.names.used_now):
+        loops = [part for part in ast.walk(statement.node) if isinstance(part, ast.For)]
+        counters = {_root(part) for loop in loops for part in ast.walk(loop.target)}
+        for other in sorted(statement.names.used_now - (counters & statement.names.defined)):
             self.need(other, before=position)
         for other in sorted(statement.names.used_later):
             self.need(other)
@@ -131,7 +133,7 @@ class _Selection:
         return name in touched
 
 
-def _root(node: ast.expr) -> str:
+def _root(node: ast.AST) -> str:
     """The `a` of `a.b[0].c`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value

@@ -53,6 +53,7 @@ WAYS = {
     "a list filled at the top level": [
         "steps = [lambda x: x / 2]",
         "steps.append(np.tanh)\nprint(steps, unrelated)",
+        "step = len(unrelated), np.zeros(1000)",
         "for step in (lambda x: x / 2, lambda x: x + 0.5):\n    steps += [step]",
         IN_TURN,
     ],
