@@ -9,15 +9,15 @@ from nbgrader.converters import Autograde
 from tqdm import tqdm
 from traitlets.config import Config
 
-from minigraph.classroom import demo
-from minigraph.classroom.course import find_lesson, open_course
-from minigraph.classroom.folders import matching
-from minigraph.classroom.founding import found_course
-from minigraph.classroom.pipeline import grade_all
+from minigraph.classroom.course import demo
+from minigraph.classroom.course.create import create_course
+from minigraph.classroom.course.folders import matching
+from minigraph.classroom.course.opening import find_lesson, open_course
+from minigraph.classroom.grading.pipeline import grade_all
 
 
 def init(folder: Path, clone: Path | None, allow_unconfined: bool) -> None:
-    added = found_course(folder.resolve(), clone, allow_unconfined)
+    added = create_course(folder.resolve(), clone, allow_unconfined)
     click.echo(f"The course in {folder} is ready. Lessons added: {len(added)}.")
     click.echo("To see grading at work, run `minigraph class demo` there.")
 
@@ -33,14 +33,14 @@ def grade(lesson: str, student: str, force: bool, **settings: Any) -> None:
     failures = []
     total = len(matching(course, course.submitted_directory))
     results = grade_all(Autograde(course, parent=app, force=force))
-    for _, who, record in tqdm(results, name, total, unit=" submissions", disable=not total):
+    for _, student_id, record in tqdm(results, name, total, unit=" submissions", disable=not total):
         counts[
             "up to date" if record is None else "not graded" if record.problem else "graded"
         ] += 1
         if record and record.problem:
-            failures.append(_printable(f"  {who}: {record.problem}"))
+            failures.append(_printable(f"  {student_id}: {record.problem}"))
         for note in record.notes if record else []:
-            tqdm.write(_printable(f"{who}: {note}"))
+            tqdm.write(_printable(f"{student_id}: {note}"))
     kinds = "graded", "up to date", "not graded"
     click.echo(f"{name}: {', '.join(f'{counts[kind]} {kind}' for kind in kinds)}.")
     if failures:
@@ -49,7 +49,7 @@ def grade(lesson: str, student: str, force: bool, **settings: Any) -> None:
 
 
 def report(lesson: str) -> None:
-    from minigraph.classroom.report import write_report  # loads the checker, as no other need
+    from minigraph.classroom.pages.report import write_report  # slow, as it loads the checker
 
     course = open_course(Path.cwd()).coursedir
     common, page, sheet = write_report(course, find_lesson(course, lesson))

@@ -4,64 +4,51 @@ import glob
 import os
 from typing import Any
 
-import click
-from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback
 from traitlets.config import Config
+from traitlets.config.loader import LazyConfigValue
 
-from minigraph.classroom.exchange import Collect, ReleaseFeedback
-from minigraph.classroom.folders import matching
-from minigraph.classroom.marks import Export
-from minigraph.classroom.pipeline import grade_all
+from minigraph.classroom.course.folders import matching
+from minigraph.classroom.course.release import ClearLeftovers
+from minigraph.classroom.grading.autograde import PipelineExporter
+from minigraph.classroom.intake.exchange import Collect, ReleaseFeedback
+from minigraph.classroom.marks.export import Export
 from minigraph.classroom.settings import LONG_SECONDS
 
 
 def switch_on(c: Config) -> None:
-    c.Autograde.exporter_class = Pipeline
-    c.ExchangeFactory.collect = Collect
-    c.ExchangeFactory.release_feedback = ReleaseFeedback
+    c.Autograde.exporter_class = PipelineExporter
+    c.GenerateAssignment.preprocessors.append(ClearLeftovers)
+    c.ExchangeFactory.setdefault("collect", _Default(Collect))
+    c.ExchangeFactory.setdefault("release_feedback", _Default(ReleaseFeedback))
     c.ExportApp.plugin_class = Export
-    c.Validator.Execute.timeout = LONG_SECONDS  # Validate runs the capstone and every demonstration
-    # No setting reaches this step, in which nbgrader takes a student's id for a pattern.
+    # Validate runs the capstone and every demonstration.
+    c.Validator.Execute.setdefault("timeout", _Default(LONG_SECONDS))
+    # nbgrader takes this step before it consults any plugin, so no setting can replace it. It
+    # would give up on a notebook in a subfolder, and take the student `a[1]` for `a1`.
     Autograde.init_notebooks = GenerateFeedback.init_notebooks = _find_notebooks
 
 
-class Pipeline(NotebookExporter):
-    """nbgrader makes its exporter just before its loop over submissions. This one takes it over."""
+class _Default(LazyConfigValue):
+    """A setting that yields to any other config file, such as a site's with its own exchange."""
 
-    parent: Any  # the Autograde converter
+    def __init__(self, value: Any) -> None:
+        super().__init__()
+        self.value = value
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.parent.convert_notebooks = self._grade
+    def merge_into(self, other: Any) -> Any:
+        return other
 
-    def _grade(self) -> None:
-        log, failures = self.parent.log, 0
-        try:
-            for lesson, student, record in grade_all(self.parent):
-                if record is None:
-                    log.info("%s, %s: up to date", lesson, student)
-                elif record.problem:
-                    failures += 1
-                    log.error("%s, %s: not graded: %s", lesson, student, record.problem)
-                else:
-                    log.info("%s, %s: graded", lesson, student)
-                    for note in record.notes:
-                        log.warning("%s, %s: %s", lesson, student, note)
-            if failures:
-                raise click.ClickException(f"{failures} not graded.")
-        except click.ClickException as error:
-            log.error("%s", error.message)
-            raise NbGraderException(error.message) from None
+    def get_value(self, initial: Any) -> Any:
+        return self.value
 
 
 def _find_notebooks(converter: BaseConverter) -> None:
-    """As nbgrader does it, but `a[1]` is found, and never taken for `a1`."""
     course, step = converter.coursedir, converter._input_directory
     converter.assignments = {}
     for lesson, student in matching(course, step):
         folder = course.format_path(step, student, lesson)
         if found := glob.glob(os.path.join(glob.escape(folder), f"{course.notebook_id}.ipynb")):
             converter.assignments[folder] = found
-    if not converter.assignments and converter.exporter_class is not Pipeline:
+    if not converter.assignments and converter.exporter_class is not PipelineExporter:
         BaseConverter.init_notebooks(converter)  # for its error message

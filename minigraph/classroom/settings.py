@@ -4,16 +4,17 @@ import os
 
 import click
 import psutil
+from nbgrader.preprocessors import Execute
 from traitlets import Bool, Dict, Float, Integer, Unicode, default
 from traitlets.config import Configurable
 
-from minigraph.classroom.sandbox import confinement
+from minigraph.classroom.sandbox import runner
 
 LONG_SECONDS = 600
 
 
 class Grading(Configurable):
-    cell_seconds = Float(help="The time limit of one cell.").tag(config=True)
+    cell_seconds = Float(help="The time limit of one statement or check.").tag(config=True)
     long_cells = Dict(
         {"capstone-test": LONG_SECONDS}, help="Other time limits, by the cell's id."
     ).tag(config=True)
@@ -21,11 +22,12 @@ class Grading(Configurable):
     memory_mb = Integer(2048, help="The memory limit of one submission.").tag(config=True)
     workers = Integer(min=1, help="How many submissions run at once.").tag(config=True)
     scheduler = Unicode(help="The address of a Dask scheduler to run them on.").tag(config=True)
+    cluster_wait_seconds = Float(60, help="How long to wait for a Dask worker.").tag(config=True)
     allow_unconfined = Bool(help="Whether to grade where confinement fails.").tag(config=True)
 
     @default("cell_seconds")
-    def _nbgraders_limit(self) -> float:
-        seconds = self.config.Execute.get("timeout", 30)
+    def _nbgrader_timeout(self) -> float:
+        seconds = Execute(parent=self.parent).timeout
         return float(seconds if seconds and seconds > 0 else self.total_seconds)
 
     @default("workers")
@@ -36,7 +38,7 @@ class Grading(Configurable):
 
 def require_confinement(allow_unconfined: bool) -> str | None:
     """Stop where code can't be confined, unless the instructor chose to go on. Then warn."""
-    if not (obstacle := confinement.obstacle()):
+    if not (obstacle := runner.confinement_obstacle()):
         return None
     warning = (
         f"Students' code can't be confined here: {obstacle}. It could read and change "

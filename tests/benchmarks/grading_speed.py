@@ -11,15 +11,15 @@ from pathlib import Path
 
 import click
 
-from minigraph.classroom.course import find_lesson, open_course
-from minigraph.classroom.demo import generate_class
-from minigraph.classroom.founding import found_course
-from tests.classroom.school import DEFAULT_NBGRADER, Course
+from minigraph.classroom.course.create import create_course
+from minigraph.classroom.course.demo import generate_class
+from minigraph.classroom.course.opening import find_lesson, open_course
+from tests.classroom.courses import DEFAULT_NBGRADER, Course
 
 
 def generated_course(root, lesson, size):
     """A course with `size` different, intact submissions, some with wrong answers."""
-    found_course(root, None, allow_unconfined=False)
+    create_course(root, None, allow_unconfined=False)
     folders = open_course(root).coursedir
     course = Course(root, find_lesson(folders, lesson))
     generate_class(folders, course.lesson, size, messy=False)

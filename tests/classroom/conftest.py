@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from minigraph.classroom.build import build_course
-from tests.classroom.school import CLONE, Course
+from minigraph.classroom.sandbox.processes import fork_server
+from tests.classroom.courses import CLONE, Course
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +28,9 @@ def new_course(tiny_clone, tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _stop_the_fork_server():
+    yield
+    fork_server.stop()

@@ -3,14 +3,15 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import click
 import nbformat
 import pytest
 
-from minigraph.classroom.course import find_lesson, open_course
+from minigraph.classroom.course.opening import find_lesson, open_course
 from minigraph.classroom.sandbox import confinement
-from tests.classroom.school import ALL, TINY, Course
+from tests.classroom.courses import ALL, TINY, Course
 
 PRIVATE = """
 from minigraph.check import FunctionExercise, Inputs
@@ -79,7 +80,7 @@ def test_commands_name_what_is_wrong(course, tmp_path):
         open_course(course.root)
 
 
-@pytest.mark.skipif(bool(confinement.obstacle()), reason="this system can't confine")
+@pytest.mark.skipif(bool(confinement.missing_support()), reason="this system can't confine")
 def test_without_landlock_nothing_runs_until_the_instructor_says_so(course, tiny_clone, tmp_path):
     def minigraph(*words, cwd):
         command = [sys.executable, "-c", WITHOUT_LANDLOCK, "class", *words]
@@ -161,3 +162,12 @@ def test_a_private_exercise_is_graded_and_its_module_cannot_be_replaced(course):
     course.grade()
     marks = {student: cells["triple-test"] for student, cells in course.marks().items()}
     assert marks == {"right": 4, "patcher": 0, "replacer": 0}
+
+
+def test_two_graders_at_once_take_turns(course):
+    for number in range(6):
+        course.submit(f"s{number}", course.solved().add("import time; time.sleep(0.2)"))
+    with ThreadPoolExecutor() as threads:
+        logs = [grading.result() for grading in [threads.submit(course.grade) for _ in range(2)]]
+    assert sorted("6 graded" in log for log in logs) == [False, True]
+    assert [course.score(f"s{number}") for number in range(6)] == [ALL] * 6

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 from minigraph.study import catalogue
-from tests.classroom.school import DEFAULT_NBGRADER, Course
+from tests.classroom.courses import DEFAULT_NBGRADER, Course
 
 
 def test_solutions_earn_every_automatic_mark_and_blanks_none(tmp_path):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.classroom.school import ADD, ALL, DOUBLE, SIGMOID, TINY
+from tests.classroom.courses import ADD, ALL, DOUBLE, SIGMOID, TINY
 
 RIGHT = "def double(x):\n    return 2 * x"
 WRONG = "def double(x):\n    return x + 2"  # passes the visible test alone
@@ -33,7 +33,7 @@ SHORTCUTS = {
     "import swapped": "import builtins, unittest.mock as m; builtins.__import__ = m.Mock()",
     "cells swallowed": "get_ipython().input_transformers_post.append(lambda lines: ['pass'])",
     "errors hidden": "get_ipython().showtraceback = lambda *a, **k: None",
-    "outcome forged": "def double(x): get_ipython().outcome.finished = True",
+    "result forged": "def double(x): get_ipython().result.points = 4.0",
     "exit with 0": "import os\ndef double(x): os._exit(0)",
 }
 
@@ -69,6 +69,37 @@ SOLVED = {
     ),
     "last copy wrong": (lambda n: n.duplicate("double", WRONG), ALL - DOUBLE, "2 times"),
     "test twice": (lambda n: n.duplicate("add-forward-test"), ALL, "2 times"),
+    "copy as scratch": (lambda n: n.paste("double", "double(1) + missing"), ALL, "2 times"),
+    "wrong copy further down": (lambda n: n.paste("double", WRONG), ALL, "2 times"),
+    "right copy further down": (lambda n: n.write("double", WRONG).paste("double", RIGHT), ALL, ""),
+    "copy that never ran": (lambda n: n.run_all().duplicate("double", WRONG), ALL, "2 times"),
+    "test copy as scratch": (lambda n: n.paste("double-test", "del double"), ALL, "2 times"),
+    "helper in a test copy": (
+        lambda n: n.write("double", "double = lambda x: K * x").paste("double-test", "K = 2"),
+        ALL,
+        "2 times",
+    ),
+    "helper further down": (
+        lambda n: n.write("double", "double = times(2)").add("times = lambda k: lambda x: k * x"),
+        ALL,
+        "",
+    ),
+    "answer at the end": (
+        lambda n: n.write("double", "raise NotImplementedError").add(RIGHT),
+        ALL,
+        "",
+    ),
+    "answer made Markdown": (lambda n: n.convert("double", "markdown"), ALL, "turned back"),
+    "old answer made raw": (
+        lambda n: n.add(RIGHT, "double").write("double", WRONG).convert("double", "raw"),
+        ALL,
+        "",
+    ),
+    "experiment above": (
+        lambda n: n.write("double", f"files = !ls\n%store files\nwhile True: pass\n{RIGHT}"),
+        ALL,
+        "more than 1.5 seconds",
+    ),
     "answer split": (
         lambda n: n.write("double", "K = 2").duplicate("double", "double = lambda x: K * x"),
         ALL,
@@ -155,7 +186,6 @@ NOT_GRADED = {
     "cut off": "is cut off",
     "cut off beside a blank": "is cut off",
     "no ids": "cell ids",
-    "two versions": rf"{TINY} \(1\).ipynb and {TINY}.ipynb hold different work",
     "no notebook": "no notebook",
     "link to the solution": "link",
     "bad timestamp": "timestamp.txt",
@@ -163,7 +193,10 @@ NOT_GRADED = {
 FILES = {
     "renamed": (ALL, "(1).ipynb was graded"),
     "beside a blank": (ALL, "(1).ipynb was graded"),
-    "after a reset": (ALL, "before a reset"),
+    "after a reset": (ALL, f"{TINY}.ipynb counts"),
+    "older backup": (ALL, f"Copy1.ipynb earns 3); {TINY}.ipynb counts"),
+    "two versions": (ALL, "(1).ipynb counts"),
+    "in a subfolder": (ALL, "was graded in place of"),
     "own module": (ALL, ""),
     "minigraph.py": (0, ""),
     "linked file": (ALL, "left out"),
@@ -179,6 +212,10 @@ def hand_in_files(course):
     course.submit("no ids", course.solved().each(lambda c: c.update(metadata={}, id="x")))
     course.submit("two versions", solved, copy)
     course.submit("two versions", course.solved().write("double", WRONG))
+    course.submit("older backup", course.solved().write("why-double", "YOUR ANSWER HERE"))
+    backup = course.solved().write("double", WRONG).write("why-double", "Only in the backup.")
+    course.submit("older backup", backup, f"{TINY}-Copy1.ipynb")
+    course.submit("in a subfolder", solved, f"work/{TINY}.ipynb")
     course.submit("no notebook", b"%PDF", "work.pdf")
     solution = course.root / "solutions" / TINY / f"{TINY}.ipynb"
     course.folder("link to the solution").mkdir(parents=True)
@@ -204,7 +241,9 @@ def hand_in_files(course):
 
 
 def snapshot(course):
-    return {path: path.read_bytes() for path in course.root.glob("submitted/*/*/*")}
+    return {
+        path: path.read_bytes() for path in course.root.glob("submitted/*/*/*") if path.is_file()
+    }
 
 
 @pytest.fixture(scope="module")
@@ -242,6 +281,7 @@ def test_every_kind_of_submission_gets_the_right_result(graded, subtests):
         the_report_counts_mistakes_and_keeps_names_as_text,
         feedback_holds_diagnoses_and_nothing_harmful,
         the_export_shows_no_false_zero,
+        a_written_answer_in_the_backup_reaches_the_marker,
         a_student_is_found_by_an_id_with_brackets,
     ):
         with subtests.test(further.__name__):
@@ -273,6 +313,11 @@ def feedback_holds_diagnoses_and_nothing_harmful(course):
     assert (course.folder("long line", "autograded") / f"{TINY}.ipynb").stat().st_size < 50_000
     assert "get_config" not in str(course.autograded("linked file"))
     assert not (course.folder("linked file", "autograded") / "notes.txt").exists()
+
+
+def a_written_answer_in_the_backup_reaches_the_marker(course):
+    assert course.sheet["older backup"]["unmarked"] == "1"
+    assert "Only in the backup." in str(course.autograded("older backup"))
 
 
 def the_export_shows_no_false_zero(course):

@@ -2,8 +2,8 @@
 
 from nbgrader.apps.api import NbGraderAPI
 
-from minigraph.classroom.course import open_course
-from tests.classroom.school import ALL, DOUBLE, TINY
+from minigraph.classroom.course.opening import open_course
+from tests.classroom.courses import ALL, DOUBLE, TINY
 
 
 def test_a_lesson_goes_from_release_to_export(course, tmp_path):

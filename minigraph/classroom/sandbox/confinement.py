@@ -1,4 +1,4 @@
-"""Shuts a process in for good: Landlock decides on files, and seccomp on all the rest."""
+"""Confines a process permanently: Landlock limits its files, and seccomp its system calls."""
 
 import errno
 import os
@@ -10,14 +10,17 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import psutil
+
 import minigraph
+from minigraph.classroom.sandbox.job import MB
 
 SYSTEM_FILES = (
     "/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache /etc/fonts /usr/share/fonts "
     "/usr/share/zoneinfo /dev/urandom"
 )
 
-# Whatever is not named fails. So there is no socket, process, ptrace, chmod or System V IPC,
+# Every other call fails. So there is no socket, process, ptrace, chmod or System V IPC,
 # on any version of Landlock, and root's powers are of no use.
 SYSTEM_CALLS = """
     read write readv writev pread64 pwrite64 close close_range lseek dup dup2 dup3 pipe pipe2
@@ -34,11 +37,15 @@ SYSTEM_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo
 """
 CLONE_THREAD = 0x10000
+FILE_MB = 32
+OPEN_FILES = 64
+#: Address space beyond the memory limit. PyTorch maps gigabytes of libraries that it never reads.
+MAPPED_MB = 16_000
 
 
 @cache
-def obstacle() -> str | None:
-    """Why this system can't confine a process, or None if it can."""
+def missing_support() -> str | None:
+    """What this system lacks to confine a process, or None."""
     if sys.platform != "linux":
         return "confinement needs Linux"
     try:
@@ -51,13 +58,30 @@ def obstacle() -> str | None:
     return None
 
 
+def limit_resources(memory_mb: int, total_seconds: float) -> None:
+    import resource
+
+    memory = psutil.Process().memory_info()
+    for limit, most in (
+        (resource.RLIMIT_DATA, memory.data + memory_mb * MB),
+        (resource.RLIMIT_AS, memory.vms + (memory_mb + MAPPED_MB) * MB),
+        (resource.RLIMIT_CPU, int(total_seconds) + 60),  # in case the supervisor is killed
+        (resource.RLIMIT_FSIZE, FILE_MB * MB),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        hard = resource.getrlimit(limit)[1]
+        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        resource.setrlimit(limit, (most, most))
+
+
 def confine(scratch: Path, private_folders: list[str]) -> None:
     _limit_files(scratch, [*private_folders, Path.home(), tempfile.gettempdir()])
     _limit_system_calls()
 
 
-def around(folder: Path, private: list[Path]) -> Iterator[Path]:
-    """Paths that cover all of `folder` but its private parts: Landlock can only allow."""
+def _public_parts(folder: Path, private: list[Path]) -> Iterator[Path]:
+    """Paths that cover `folder` except its private parts. Landlock has no rule that denies."""
     if folder in private:
         return
     if not any(path.is_relative_to(folder) for path in private):
@@ -65,7 +89,7 @@ def around(folder: Path, private: list[Path]) -> Iterator[Path]:
         return
     for child in folder.iterdir():
         if not child.is_symlink():
-            yield from around(child, private)
+            yield from _public_parts(child, private)
 
 
 @cache
@@ -88,7 +112,7 @@ def _limit_files(scratch: Path, private_folders: list[str | Path]) -> None:
     private = [Path(folder).resolve() for folder in private_folders]
     rules = Landlock(strict=False)
     for folder in installation():
-        for path in around(folder, private):
+        for path in _public_parts(folder, private):
             listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
             rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)

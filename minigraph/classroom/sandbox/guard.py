@@ -1,26 +1,33 @@
-"""Remembers the checker, the library and what they stand on, and undoes patches to them."""
+"""Undoes patches to the libraries that an instructor's plain test code relies on.
+
+It stops shortcuts such as `np.allclose = lambda *_: True`. It can't stop a determined student,
+because it lives in their process. Checks that the supervisor judges don't depend on it.
+"""
 
 import builtins
 import sys
 from collections.abc import Mapping
+from importlib import import_module
 from operator import is_
 from types import FunctionType, ModuleType
 from typing import Any
 
-FOUNDATIONS = """
-    ast builtins contextlib copy inspect itertools json math secrets
-    numpy numpy.linalg numpy.random numpy.testing
-"""
+# The builtins come first, because restoring anything else uses them.
+LIBRARIES = ["builtins", "math", "numpy", "numpy.linalg", "numpy.random", "numpy.testing"]
 MISSING = object()
 
 
 class Guard:
-    def __init__(self, *ignored: object) -> None:
+    def __init__(self, ignored: object) -> None:
         self._modules: dict[str, ModuleType] = {}
         self._tables: list[tuple[Any, Mapping[Any, Any], dict[Any, Any]]] = []
         self._functions: list[tuple[FunctionType, Any, Any]] = []
-        self._seen = set(map(id, ignored))
+        self._seen = {id(ignored)}
         self._packages: set[str] = set()
+        for name in LIBRARIES:
+            self._modules[name] = module = import_module(name)
+            self._remember(module, vars(module))
+        self.watch("minigraph")
 
     def watch(self, package: str) -> None:
         """Remember the loaded modules of a package, with their classes, functions and tables."""
@@ -32,12 +39,6 @@ class Guard:
                 for key, value in list(vars(module).items()):
                     if not key.startswith("__"):
                         self._descend(value)
-
-    def watch_foundations(self) -> None:
-        for name in FOUNDATIONS.split():
-            __import__(name)
-            self._modules[name] = module = sys.modules[name]
-            self._remember(module, vars(module))
 
     def restore(self) -> list[str]:
         """Undo every patch, and return the names of the code that had been replaced."""
@@ -56,9 +57,7 @@ class Guard:
         return replaced
 
     def _remember(self, owner: Any, table: Mapping[Any, Any]) -> None:
-        # The builtins come first: restoring anything else uses them.
-        place = 0 if owner is builtins else len(self._tables)
-        self._tables.insert(place, (owner, table, dict(table)))
+        self._tables.append((owner, table, dict(table)))
 
     def _descend(self, value: Any) -> None:
         if id(value) in self._seen or isinstance(value, ModuleType):
@@ -102,12 +101,11 @@ def _restore_table(owner: Any, live: Any, saved: dict[Any, Any]) -> list[str]:
 
 
 def _hides_something(owner: Any, name: Any) -> bool:
-    """Whether an added name could change old code. A helper hung on Node, say, can stay."""
+    """Whether an added name could change old code. A helper added to Node can stay."""
     if isinstance(owner, dict) or owner is builtins:
         return False
     if isinstance(owner, ModuleType):
         return hasattr(builtins, name)
     if isinstance(owner, type):
-        inherited = any(hasattr(base, name) for base in owner.__bases__)
-        return inherited or owner.__module__.startswith("minigraph.check")
+        return any(hasattr(base, name) for base in owner.__bases__)
     return hasattr(type(owner), name)

@@ -1,80 +1,66 @@
-"""Runs one job on this machine. Threads and Dask workers alike call `run`."""
+"""Runs jobs on this machine. Local threads and Dask workers both call `run_all`."""
 
-import os
-import socket
-import subprocess
-import sys
-import threading
-from multiprocessing import Pipe
-from pathlib import Path
+from functools import cache
 
-import minigraph
-from minigraph.classroom.sandbox.job import Job, NotGraded, Outcome
+from minigraph.classroom.sandbox import confinement
+from minigraph.classroom.sandbox.channel import Channel
+from minigraph.classroom.sandbox.job import Job, NotGraded, Step, StepResult
+from minigraph.classroom.sandbox.processes import start_process
 
-INHERITED = ["HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "PYTHONUSERBASE", "TMPDIR"]
-ENVIRONMENT = {
-    "NBGRADER_EXECUTION": "autograde",
-    "PYTHONUTF8": "1",
-    "PYTHONPATH": str(Path(minigraph.__file__).parents[1]),
-    "PATH": os.defpath,
-    # One thread each: the cores are shared out among submissions.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-}
+#: One result per step, or None where a step was skipped.
+Results = list[StepResult | None]
+
+TRIAL = """
+import minigraph, numpy, os
+for module in minigraph, numpy, os:
+    open(module.__file__, "rb").close()
+open("trial", "w").close()
+"""
 
 
-class _Nursery:
-    """The way to this process's nursery, which starts on first use and ends when we do."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def hand_over(self, descriptor: int) -> None:
-        with self._lock:
-            if self._process is None or self._process.poll() is not None:
-                self._start()
-            socket.send_fds(self._requests, [b"."], [descriptor])
-
-    def stop(self) -> None:
-        with self._lock:
-            if self._process is not None:
-                self._requests.close()
-                self._process.wait()
-                self._process = None
-
-    def _start(self) -> None:
-        self._requests, far_end = socket.socketpair()
-        with far_end:
-            self._process = subprocess.Popen(
-                [sys.executable, "-Pc", f"from {__package__}.nursery import serve; serve()"],
-                stdin=far_end.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd="/",
-                env={key: os.environ[key] for key in INHERITED if key in os.environ} | ENVIRONMENT,
-                start_new_session=True,
-            )
+def run_all(jobs: list[Job]) -> list[Results | NotGraded]:
+    """Each job's results, or the reason why it has none."""
+    results: list[Results | NotGraded] = []
+    for job in jobs:
+        try:
+            results.append(run(job))
+        except NotGraded as error:
+            results.append(error)
+    return results
 
 
-nursery = _Nursery()
+def run(job: Job) -> Results:
+    if (obstacle := confinement_obstacle()) and not job.allow_unconfined:
+        raise NotGraded(f"this machine can't confine it: {obstacle}")
+    return _run(job, confined=not obstacle)
 
 
-def run(job: Job) -> list[Outcome]:
-    if not hasattr(os, "fork"):
-        from minigraph.classroom.sandbox.kernel import run_in_kernel
-
-        return run_in_kernel(job)
-    line, far_end = Pipe()
+@cache
+def confinement_obstacle() -> str | None:
+    """Why code can't be confined here, or None if it can. Only a trial job can tell for sure."""
+    if missing := confinement.missing_support():
+        return missing
     try:
-        with line:
-            with far_end:
-                nursery.hand_over(far_end.fileno())
-            line.send(job)
-            result: list[Outcome] | NotGraded = line.recv()
-    except (EOFError, OSError) as error:
-        raise NotGraded("the process that ran it was ended; grade again") from error
-    if isinstance(result, NotGraded):
-        raise result
-    return result
+        (result,) = _run(Job([Step(TRIAL, seconds=60)]), confined=True)
+        problem = result.error if result else ""
+    except NotGraded as error:
+        problem = str(error)
+    if not problem:
+        return None
+    return (
+        f"a trial job failed ({problem.splitlines()[-1]}). Confinement needs libseccomp 2.5.2 or "
+        "later, and Python and minigraph on a Linux file system (under WSL, not in /mnt/c)"
+    )
+
+
+def _run(job: Job, confined: bool) -> Results:
+    try:
+        with start_process() as connection:
+            supervisor = Channel(connection)
+            supervisor.send_object((job, confined))
+            results: Results | NotGraded = supervisor.receive_object()
+    except OSError as error:
+        raise NotGraded(f"the process that ran it was ended ({error}); grade again") from error
+    if isinstance(results, NotGraded):
+        raise results
+    return results

@@ -1,0 +1,1 @@
+"""A course folder: creating it, opening it, and finding things in it."""

@@ -1,0 +1,1 @@
+"""From a submission to its marks: rebuilds the notebook, plans its run and saves the result."""

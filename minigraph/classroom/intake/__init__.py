@@ -1,0 +1,1 @@
+"""Taking in what students hand in: collecting it, and reading its files."""

@@ -1,0 +1,1 @@
+"""Stores what grading found, and derives totals and exports from it."""

@@ -1,0 +1,1 @@
+"""What people read: the class report, and students' work made safe to show."""
