@@ -26,6 +26,8 @@ class RebuiltCell:
     execution_count: int | None = None
     #: The student had deleted it.
     is_restored: bool = False
+    #: The student had changed its kind, such as from code to Markdown.
+    was_converted: bool = False
     #: A further copy of a test. It runs, but the notebook shows each test once.
     is_repeat: bool = False
 
@@ -78,7 +80,7 @@ class RebuiltNotebook:
         main_copies = self._main_copies(submitted)
         for cell in submitted:
             if cell.grade_id in self.assignment.stubs:
-                self._adopt_answer(cell, main_copies.get(cell.grade_id))
+                self._adopt_answer(cell, is_main=cell is main_copies[cell.grade_id])
             elif cell.grade_id:
                 self._adopt_locked(cell, is_main=cell is main_copies[cell.grade_id])
             elif (original := by_text.get((cell.kind, cell.source.strip()))) is None:
@@ -100,20 +102,18 @@ class RebuiltNotebook:
             is_answer = name in self.assignment.stubs
             # An answer's main copy is one that was edited. A locked cell's is one that was not.
             main[name] = max(cells, key=lambda c: (self._is_edited(c) == is_answer, c.kind == kind))
-            if is_answer and kind == "code" and _was_switched_off(main[name], submitted):
-                del main[name]
         return main
 
-    def _adopt_answer(self, cell: SubmittedCell, main: SubmittedCell | None) -> None:
+    def _adopt_answer(self, cell: SubmittedCell, is_main: bool) -> None:
         original = self.assignment.graded_cells[cell.grade_id]
         # An untouched copy may hold given helpers. Below the answer, it would only blank it.
         is_first = all(earlier.copy_of != cell.grade_id for earlier in self.cells)
-        if cell is main:
+        if is_main:
             added = self._add(original, cell)
             if self._is_edited(cell):
                 added.node.update(self._content(original.cell_type, cell))
             if cell.kind != original.cell_type:
-                kind = original.cell_type
+                added.was_converted, kind = True, original.cell_type
                 self.notes.append(f"{cell.grade_id} was turned back into a {kind} cell")
         elif self._is_edited(cell) or (cell.kind == "code" and is_first):
             self.cells.append(self.own_cell(cell))
@@ -197,12 +197,3 @@ class RebuiltNotebook:
         while place < len(self.cells) and self.cells[place].is_own:
             place += 1
         return place
-
-
-def _was_switched_off(answer: SubmittedCell, submitted: list[SubmittedCell]) -> bool:
-    """Whether an answer was made a text cell on purpose, and written again in a cell of code."""
-    defined = names_in(answer.source).defined if answer.kind != "code" else set()
-    return bool(defined) and any(
-        cell.kind == "code" and not cell.grade_id and defined <= names_in(cell.source).defined
-        for cell in submitted
-    )

@@ -79,6 +79,9 @@ def _other_orders(
     # With the helpers first, wherever they stand, and without an answer cell that is still blank.
     helpers = [cell for cell in related if cell not in answers]
     orders.append((*helpers, *(cell for cell in answers if cell.is_edited)))
+    # Without an answer that was turned into text, which is one way to switch off an old version.
+    if any(cell.was_converted for cell in related):
+        orders.append(tuple(cell for cell in related if not cell.was_converted))
     return [
         order
         for order in dict.fromkeys(orders)

@@ -15,7 +15,7 @@ from nbgrader.utils import is_solution
 
 from minigraph.classroom.course.assignment import Assignment, grade_id, is_test
 from minigraph.classroom.sandbox.job import REMOTE_CALL, PlannedStatement, PlannedTest, Role
-from minigraph.study.scopes import names_in, plain_python
+from minigraph.study.scopes import names_in, names_in_statement, plain_python
 
 CHECKER = "minigraph.check"
 CHECKS = {f"{CHECKER}.check", f"{CHECKER}.examine"}
@@ -117,7 +117,7 @@ class _Planner:
         for name in _changed_names(node) & self._definitions.keys():
             if name not in self._imports or (may_change_modules and not definition.is_students):
                 self._definitions[name].append(definition)
-        for name in names_in(definition.planned.supervisor_source).defined:
+        for name in names_in_statement(definition.planned.supervisor_source).defined:
             self._definitions[name] = [definition]
             self._imports.pop(name, None)
         for name, path in _imported_names(node):
