@@ -1,6 +1,7 @@
 """One class that hands in everything that students do, graded by plain `nbgrader autograde`."""
 
 import codecs
+import json
 import re
 
 import pytest
@@ -96,9 +97,16 @@ SOLVED = {
         "",
     ),
     "experiment above": (
-        lambda n: n.write("double", f"files = !ls\n%store files\nwhile True: pass\n{RIGHT}"),
+        lambda n: n.write(
+            "double", f"%%time\nfiles = !ls\n%store files\nwhile True: pass\n{RIGHT}"
+        ),
         ALL,
         "more than 1.5 seconds",
+    ),
+    "converted, beside a magic": (
+        lambda n: n.convert("double", "raw").add("%time double(2)", "double-test"),
+        ALL,
+        "",
     ),
     "answer split": (
         lambda n: n.write("double", "K = 2").duplicate("double", "double = lambda x: K * x"),
@@ -185,6 +193,7 @@ NOT_GRADED = {
     "empty": "is empty",
     "cut off": "is cut off",
     "cut off beside a blank": "is cut off",
+    "too many cells": "more than 2,000 cells",
     "no ids": "cell ids",
     "no notebook": "no notebook",
     "link to the solution": "link",
@@ -215,7 +224,10 @@ def hand_in_files(course):
     course.submit("older backup", course.solved().write("why-double", "YOUR ANSWER HERE"))
     backup = course.solved().write("double", WRONG).write("why-double", "Only in the backup.")
     course.submit("older backup", backup, f"{TINY}-Copy1.ipynb")
-    course.submit("in a subfolder", solved, f"work/{TINY}.ipynb")
+    imports = course.solved().write("double", "from mine import double")
+    course.submit("in a subfolder", imports, f"work/{TINY}.ipynb")
+    course.submit("in a subfolder", RIGHT.encode(), "work/mine.py")
+    course.submit("too many cells", json.dumps({"cells": imports.cells * 200}).encode())
     course.submit("no notebook", b"%PDF", "work.pdf")
     solution = course.root / "solutions" / TINY / f"{TINY}.ipynb"
     course.folder("link to the solution").mkdir(parents=True)

@@ -3,9 +3,18 @@
 import pytest
 
 from minigraph.classroom.grading.split_tests import plan_tests
+from minigraph.classroom.intake.notebook_file import SubmittedCell
 from minigraph.classroom.sandbox.job import NotGraded, Role
 from minigraph.study import catalogue
-from tests.classroom.in_memory import POINTS, SETUP, points, private_lesson, real_lesson
+from tests.classroom.in_memory import (
+    POINTS,
+    SETUP,
+    grade,
+    handed_in,
+    points,
+    private_lesson,
+    real_lesson,
+)
 
 IMPORTS = "from minigraph.check import *\n"
 TRIPLE = "FunctionExercise('triple', 'f', formula=lambda x: 3 * x, inputs=[Inputs(x='n')])"
@@ -115,3 +124,33 @@ def test_every_course_test_is_judged_in_the_supervisor():
     for name in catalogue.names():
         for test in plan_tests(real_lesson(name)).values():
             assert [s.role for s in test.statements] == [Role.SHARED, Role.JUDGED], test.name
+
+
+def test_an_endless_loop_in_a_test_is_not_charged_to_the_student():
+    lesson = private_lesson(f"{IMPORTS}check(next(x for x in iter(int, 1) if x), f)")
+    with pytest.raises(NotGraded, match="the tests themselves"):
+        points(lesson, RIGHT, total_seconds=0.5)
+
+
+def test_a_near_miss_earns_its_share_of_the_points():
+    near_miss = "CheckFailed(Report('x', False, 'nearly', credit=0.75))"
+    lesson = private_lesson(f"{IMPORTS}if examine({TRIPLE}, f): raise {near_miss}")
+    assert points(lesson, RIGHT) == [0.75 * POINTS]
+
+
+@pytest.mark.parametrize("between", ["", "import os; os._exit(1)"])
+def test_given_returns_an_answer_that_passed_in_this_notebook(between):
+    lesson = private_lesson(f"{IMPORTS}check('add-forward', F)", "assert f() == 'mine'")
+    answer = (
+        "class F(Node):\n    word = 'mine'\n    def forward(self, *values): return sum(values)\n"
+        "def f(): return given('add-forward').word"
+    )
+    cells = handed_in(lesson, answer=answer)
+    cells.insert(-1, SubmittedCell("code", between))
+    assert grade(lesson, cells).points == {"test-0": POINTS, "test-1": POINTS}
+
+
+def test_a_syntax_error_in_an_answer_is_named():
+    lesson = private_lesson(CHECK_TRIPLE)
+    graded = grade(lesson, handed_in(lesson, answer="def f(x)\n    return 3 * x"))
+    assert "syntax error" in str(graded.rebuilt.cells[-1].node.outputs)

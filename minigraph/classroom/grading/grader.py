@@ -1,6 +1,7 @@
 """Grades one lesson's submissions: makes jobs of each, and saves what the jobs return."""
 
 import hashlib
+import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -111,10 +112,12 @@ class Grader:
 
     def _prepare_notebook(self, submission: Submission, name: str) -> PreparedNotebook:
         assignment, settings = self.assignment, self.settings
+        folder = name.removesuffix(posixpath.basename(name))
+        beside = {path.removeprefix(folder): data for path, data in submission.files.items()}
         # No submitted file or package may take the place of one of the instructor's.
         files = {
             path: content
-            for path, content in submission.files.items()
+            for path, content in beside.items()
             if path not in assignment.files
             and path.split("/")[0].split(".")[0] not in assignment.modules
         }

@@ -12,6 +12,8 @@ from minigraph.classroom.course.assignment import Assignment, grade_id, is_test
 from minigraph.classroom.grading.rebuild import RebuiltCell, RebuiltNotebook
 from minigraph.study.scopes import names_in
 
+MOST_COPIES_RETRIED = 5
+
 
 class CellRun(NamedTuple):
     cell: RebuiltCell
@@ -73,9 +75,10 @@ def _other_orders(
 ) -> list[tuple[RebuiltCell, ...]]:
     answers, related = _cells_behind(test, cells, assignment)
     copies = [cell for cell in cells if cell.copy_of == test and is_test(cell.node)]
-    tried = [tuple(c for c in cells[: cells.index(copy)] if c in related) for copy in copies]
+    places = {cell: place for place, cell in enumerate(cells)}
+    tried = {tuple(cell for cell in related if places[cell] < places[copy]) for copy in copies}
     # As the execution counts say that the student ran them.
-    orders = [_run_before(copy, related) for copy in copies]
+    orders = [_run_before(copy, related) for copy in copies[:MOST_COPIES_RETRIED]]
     # With the helpers first, wherever they stand, and without an answer cell that is still blank.
     helpers = [cell for cell in related if cell not in answers]
     orders.append((*helpers, *(cell for cell in answers if cell.is_edited)))
@@ -102,22 +105,15 @@ def _cells_behind(
     tested = _used([assignment.tests[test]]) - names_in(assignment.tests[test]).defined
     answer = assignment.answer_of_test[test]
 
-    def defines(cell: RebuiltCell, names: set[str]) -> bool:
-        return bool(names_in(cell.node.source).defined & names)
-
     # Two exercises can use one name, as a node's forward and backward do.
     rivals = assignment.stubs.keys() - {answer}
-    candidates = [
-        cell
-        for cell in cells
-        if (cell.is_own or cell.copy_of in assignment.stubs)
-        and not (cell.copy_of in rivals and defines(cell, tested))
-    ]
-    answers = [cell for cell in candidates if defines(cell, tested)]
-    related: list[RebuiltCell] = []
-    found = answers
-    while found != related:
-        related = found
-        wanted = tested | _used(cell.node.source for cell in related)
-        found = [cell for cell in candidates if defines(cell, wanted)]
-    return answers, related
+    students = [cell for cell in cells if cell.is_own or cell.copy_of in assignment.stubs]
+    names = {cell: names_in(cell.node.source) for cell in students}
+    candidates = [c for c in students if c.copy_of not in rivals or not names[c].defined & tested]
+    related: set[RebuiltCell] = set()
+    wanted = tested
+    while found := {cell for cell in candidates if names[cell].defined & wanted} - related:
+        related |= found
+        wanted = {name for cell in found for name in names[cell].used}
+    answers = [cell for cell in candidates if names[cell].defined & tested]
+    return answers, [cell for cell in candidates if cell in related]

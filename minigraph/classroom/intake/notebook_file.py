@@ -9,6 +9,7 @@ from minigraph.classroom.course.assignment import Assignment, is_test
 from minigraph.classroom.sandbox.job import MB, NotGraded
 
 NOTEBOOK_MB = 100
+MOST_CELLS = 2000
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ def read_cells(path: Path, assignment: Assignment) -> list[SubmittedCell]:
         raise NotGraded(f"is cut off, or is not a notebook ({error})") from error
     except (KeyError, TypeError, AttributeError) as error:
         raise NotGraded("is not a notebook of format 4") from error
+    if len(cells) > MOST_CELLS:
+        raise NotGraded(f"has more than {MOST_CELLS:,} cells")
     if any(cell.grade_id in assignment.stubs for cell in cells):
         return cells
     tests = {cell.source for cell in assignment.notebook.cells if is_test(cell)}

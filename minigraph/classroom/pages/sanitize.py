@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -33,9 +34,10 @@ def markdown_fields(source: str, pictures: Pictures) -> dict[str, Any]:
         if len(text) > MOST_CHARACTERS:
             return {"source": html_block(_preformatted(text))}
         safe = MarkdownWithMath(_SafeRenderer(pictures)).render(text)
-    except RecursionError:
+        is_fine = text == source and safe == _as_nbgrader_shows_it(source, pictures.attachments)
+    except Exception:  # whatever breaks the parser would also break nbgrader's page
         return {"source": html_block(_preformatted(text))}
-    if text == source and safe == _as_nbgrader_shows_it(source, pictures.attachments):
+    if is_fine:
         return {"source": source, "attachments": pictures.attachments}
     return {"source": html_block(safe)}
 
@@ -56,7 +58,7 @@ def _preformatted(text: str) -> str:
     return f"<pre>{html.escape(text)}</pre>"
 
 
-def _quoted(pictures: Pictures) -> Any:
+def _quoted(pictures: Pictures) -> Callable[[re.Match[str]], str]:
     def replace(match: re.Match[str]) -> str:
         opening, address = match.groups()
         return f"{opening}{quote(address, '/:%')})" if pictures.find(address) else match[0]

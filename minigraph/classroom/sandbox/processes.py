@@ -1,5 +1,6 @@
 """Starts a fresh process that has never seen a job, and returns a connection to it."""
 
+import atexit
 import os
 import secrets
 import socket
@@ -41,8 +42,7 @@ class ForkServerHandle:
         """Make sure that it runs, and return its address."""
         with self._lock:
             if self.process is None or self.process.poll() is not None:
-                # Only this user can enter the folder. The server removes it.
-                self._address = os.path.join(tempfile.mkdtemp(prefix="minigraph-"), "socket")
+                self._address = _private_address()
                 with socket.socket(socket.AF_UNIX) as listener:
                     listener.bind(self._address)
                     listener.listen()
@@ -60,6 +60,7 @@ class ForkServerHandle:
 
 
 fork_server = ForkServerHandle()
+atexit.register(fork_server.stop)
 
 
 def can_fork() -> bool:
@@ -91,6 +92,15 @@ def spawn() -> socket.socket:
         raise ConnectionError("another program connected in the place of the new process")
     connection.settimeout(None)
     return connection
+
+
+def _private_address() -> str:
+    """A path in a folder that only this user can enter. The fork server removes the folder."""
+    parent = tempfile.gettempdir()
+    is_short = len(os.fsencode(parent)) < 70  # a socket's whole path has to fit in about 100 bytes
+    return os.path.join(
+        tempfile.mkdtemp("", "minigraph-", parent if is_short else "/tmp"), "socket"
+    )
 
 
 def _python(call: str, **options: Any) -> "subprocess.Popen[bytes]":

@@ -7,6 +7,7 @@ import base64
 import inspect
 import io
 import mmap
+import re
 import sys
 import traceback
 from functools import lru_cache
@@ -93,7 +94,8 @@ class Shell(InteractiveShell):
 
 @lru_cache(maxsize=16)
 def _parse(source: str) -> tuple[str, list[ast.stmt]]:
-    code = plain_python(source)
+    # `%%time` would make one statement of the whole cell.
+    code = plain_python(re.sub(r"\A\s*%%time[ \t]*\n", "", source))
     return code, ast.parse(code, "<cell>").body
 
 

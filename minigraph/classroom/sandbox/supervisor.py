@@ -1,6 +1,7 @@
 """The trusted process of a job: takes it through its steps, and returns their results."""
 
 import os
+import signal
 import sys
 from contextlib import chdir, closing
 from pathlib import Path
@@ -25,12 +26,24 @@ def serve(grader: Channel, job: Job, kernel: StudentKernel, shell: Shell) -> Non
             write_files(job.instructor_files, Path(folder))
             sys.path.append(os.getcwd())
             np.random.seed()  # or every fork would draw the same numbers
+            _limit_own_time(job.total_seconds)
             reply = _run_steps(job, kernel, shell)
     except NotGraded as error:
         reply = error
     except Exception as error:
         reply = NotGraded(f"the sandbox failed: {error!r}")
     grader.send_object(reply)
+
+
+def _limit_own_time(seconds: float) -> None:
+    """An endless loop in the instructor's own code must not stop grading for ever."""
+
+    def give_up(*_: object) -> None:
+        raise NotGraded(f"the tests themselves ran for more than {seconds:g} seconds")
+
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGPROF, give_up)
+        signal.setitimer(signal.ITIMER_PROF, seconds, 1)
 
 
 def _run_steps(job: Job, kernel: StudentKernel, shell: Shell) -> list[StepResult | None]:
