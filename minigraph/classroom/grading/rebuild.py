@@ -75,7 +75,7 @@ class RebuiltNotebook:
         by_text = {
             (cell.cell_type, cell.source.strip()): cell
             for cell in self.assignment.notebook.cells
-            if not is_solution(cell)
+            if cell.source.strip() and not is_solution(cell)
         }
         main_copies = self._main_copies(submitted)
         for cell in submitted:
