@@ -26,7 +26,7 @@ def sort_stepper(edges: Edges, sort: Callable[[Any], Iterable[Any]] = kahn_sort)
         return summary(edges)
     steps = list(_Replay(edges).steps(sort))
     diagram = Diagram([scene for scene, _ in steps], "The graph that is being sorted.")
-    return show.step_through(len(steps), lambda i, room: diagram.frame(i, steps[i][1], room))
+    return show.step_through(len(steps), lambda i: diagram.frame(i, steps[i][1]))
 
 
 class _Replay:

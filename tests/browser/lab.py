@@ -180,7 +180,7 @@ class Notebook:
 
 class Widget:
     def __init__(self, root):
-        self.root, self.images = root, root.locator(".minigraph-picture img")
+        self.root, self.images = root, root.locator(".minigraph-picture img:visible")
         self.caption = root.locator(".minigraph-caption")
         expect(self.images.first).to_be_visible()
 

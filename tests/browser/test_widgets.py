@@ -113,9 +113,7 @@ def test_menus_sliders_and_buttons_work_by_keyboard(notebook):
 
 
 def test_in_a_narrow_window_pictures_stay_readable_and_nothing_is_cut_off(notebook):
-    # Only the picture of a graph may scroll sideways.
     cut_off = """area => [area, ...area.querySelectorAll('div')]
-        .filter(part => !part.querySelector('[src*="image/svg"]'))
         .filter(part => part.scrollWidth > part.clientWidth + 1).length"""
     scales = """images => images.map(
         image => image.width / Math.min(image.naturalWidth, image.getAttribute('width')))"""
@@ -128,7 +126,7 @@ def test_in_a_narrow_window_pictures_stay_readable_and_nothing_is_cut_off(notebo
                 area.get_by_role("textbox").press("Enter")
                 expect(area.locator(".minigraph-caption")).to_contain_text("Backward through z")
             elif name in LIVE:
-                expect(area.locator(".minigraph-picture img").first).to_be_visible()
+                expect(area.locator(".minigraph-picture img:visible").first).to_be_visible()
             images = area.locator("img:visible")
             expect(images.first).to_have_attribute("alt", re.compile(r"\w"))
             assert min(images.evaluate_all(scales)) > 0.74, name

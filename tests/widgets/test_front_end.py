@@ -10,9 +10,9 @@ from tests.widgets.examples import execute_all
 def test_without_a_front_end_each_widget_is_one_plain_figure_also_in_html():
     cells = execute_all(timeout=120)
     page, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=[*cells.values()]))
-    assert page.count('role="figure"') == len(cells)
     for name, cell in cells.items():
         (output,) = cell.outputs
+        assert output.data["text/html"] in page and "<img" in output.data["text/html"], name
         assert {"image/png", "image/svg+xml"} & set(output.data), name
         assert not any("widget" in kind for kind in output.data), name
 

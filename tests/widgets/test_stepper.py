@@ -17,7 +17,7 @@ from minigraph import (
     Variable,
 )
 from minigraph.widgets import stepper
-from tests.widgets.reading import AWKWARD_NAMES, rows, words
+from tests.widgets.reading import AWKWARD_NAMES, rows, texts, words
 
 
 def fork(add=Add, mul=Mul):
@@ -151,13 +151,10 @@ def test_the_names_in_a_nodes_code_are_matched_to_those_in_the_picture():
     assert "In the code of Swapped, `a` is Add, `b` is c." in stepper(end).caption.problem
 
 
-def test_a_narrow_window_gets_a_graph_that_runs_downwards(kernel):
-    panel = kernel.show(stepper, neuron_on_one_row_at_zero())
-    assert "[1 2] →" in words(panel.frame)
-    panel.room = 370
-    kernel.idle()
-    assert "[1 2] ↓" in words(panel.frame)
-    assert panel.frame.picture.tiles[0].min_width <= 370
+def test_a_narrow_window_gets_a_graph_that_runs_downwards():
+    picture = stepper(neuron_on_one_row_at_zero()).picture
+    assert "[1 2] →" in texts(picture.encode()) and "[1 2] ↓" in texts(picture.narrow.encode())
+    assert picture.narrow.tiles[0].min_width <= 350
 
 
 def test_a_kink_is_not_held_against_a_node():

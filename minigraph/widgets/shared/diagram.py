@@ -1,15 +1,19 @@
 """Pictures of a graph that suit the window, and words where no picture can be drawn."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minigraph.graph import Node
 from minigraph.widgets.shared.frame import MIN_SCALE, WIDTH, Caption, Frame
 from minigraph.widgets.shared.scene import Scene
+
+if TYPE_CHECKING:
+    from minigraph.widgets.shared.graphviz_layout import GraphvizLayout
 
 MAX_NODES, MAX_EDGES = 60, 120
 _NO_GRAPHVIZ = "The graph is listed, not drawn, because the package pygraphviz is not installed."
@@ -38,20 +42,25 @@ class Diagram:
 
     def __init__(self, scenes: Sequence[Scene], description: str) -> None:
         self._scenes, self._description = scenes, description
-        self._layout = None
+        self._layouts: list[GraphvizLayout] = []
         if find_spec("pygraphviz"):  # It can't be installed everywhere.
-            from minigraph.widgets.shared.graphviz_layout import GraphvizLayout
+            self._layouts = _layouts(scenes)
 
-            self._layout = cache(partial(GraphvizLayout, scenes))
-
-    def frame(self, step: int, caption: Caption, room: int = WIDTH) -> Frame:
-        """Left to right if that is readable in `room` pixels, and else the narrower way."""
+    def frame(self, step: int, caption: Caption) -> Frame:
         scene = self._scenes[step]
-        if self._layout is None:
+        if not self._layouts:
             detail = f"{caption.detail} {_NO_GRAPHVIZ}".strip()
             table = [*caption.table, *scene.in_words()]
             return Frame(None, replace(caption, detail=detail, table=table))
-        layout = self._layout(across=True)
-        if layout.width * MIN_SCALE > room:
-            layout = min(layout, self._layout(across=False), key=lambda option: option.width)
-        return Frame(layout.picture(scene, self._description), caption)
+        picture, *narrow = (layout.picture(scene, self._description) for layout in self._layouts)
+        return Frame(replace(picture, narrow=narrow[0] if narrow else None), caption)
+
+
+def _layouts(scenes: Sequence[Scene]) -> list[GraphvizLayout]:
+    """The layout for a wide window, and perhaps another for a narrow one."""
+    from minigraph.widgets.shared.graphviz_layout import GraphvizLayout
+
+    across, downwards = GraphvizLayout(scenes, across=True), GraphvizLayout(scenes, across=False)
+    if downwards.width >= across.width:
+        return [across]
+    return [downwards] if across.width * MIN_SCALE > WIDTH else [across, downwards]

@@ -39,8 +39,22 @@ class Picture:
     encode: Callable[[], bytes] = field(compare=False)
     tiles: Sequence[Tile]
     legend: Sequence[Tile] = ()
+    #: Shown instead wherever this picture would have to scroll.
+    narrow: "Picture | None" = None
 
     def html(self) -> str:
+        if self.narrow is None:
+            return self._figure()
+        limit = max(tile.min_width for tile in self.tiles)
+        wide, narrow = f"minigraph-wide-{limit}", f"minigraph-narrow-{limit}"
+        return (
+            f'<div style="container-type:inline-size"><style>@container (width < {limit}px) {{'
+            f".{wide} {{display:none}} div.{narrow} {{display:block}} }}</style>"
+            f'<div class="{wide}">{self._figure()}</div>'
+            f'<div class="{narrow}" hidden>{self.narrow.html()}</div></div>'
+        )
+
+    def _figure(self) -> str:
         rows = "".join(
             f'<div style="display:flex;flex-wrap:wrap;justify-content:safe center;'
             f'align-items:flex-start">{"".join(map(self._image, tiles))}</div>'

@@ -17,13 +17,11 @@ function render({ model, el }) {
     show(model.get(name));
   }
 
-  function send(name, value) {
-    model.set(name, value);
-    model.save_changes();
-  }
-
   for (const [name, input] of Object.entries(model.get("inputs"))) {
-    const setValue = (value) => send("values", { ...model.get("values"), [name]: value });
+    const setValue = (value) => {
+      model.set("values", { ...model.get("values"), [name]: value });
+      model.save_changes();
+    };
     const { node, show } = CONTROLS[input.kind](input, setValue);
     controls.append(node);
     follow("values", (values) => show(values[name]));
@@ -37,12 +35,6 @@ function render({ model, el }) {
   follow("caption_html", (html) => (caption.innerHTML = html));
   // A screen reader reads out each new caption, but not ten of them per second.
   follow("is_training", (is) => caption.setAttribute("aria-live", is ? "off" : "polite"));
-
-  const observer = new ResizeObserver(() => {
-    if (picture.clientWidth) send("room", picture.clientWidth);
-  });
-  observer.observe(picture);
-  return () => observer.disconnect();
 }
 
 // JupyterLab takes single keys as commands: "r" makes the cell raw, and ↓ selects the next cell.
@@ -62,9 +54,10 @@ function pictureSwapper(container) {
     await Promise.allSettled([...next.querySelectorAll("img")].map((image) => image.decode()));
     if (turn < shown) return;
     shown = turn;
-    const scrolled = container.firstElementChild?.scrollLeft;
+    const figures = () => [...container.querySelectorAll("[role=figure]")];
+    const scrolled = figures().map((figure) => figure.scrollLeft);
     container.replaceChildren(...next.children);
-    if (scrolled) container.firstElementChild?.scrollTo(scrolled, 0);
+    figures().forEach((figure, i) => (figure.scrollLeft = scrolled[i] ?? 0));
   };
 }
 

@@ -16,7 +16,7 @@ from IPython.display import display
 
 from minigraph.widgets.shared import front_end
 from minigraph.widgets.shared.controls import Controls, Slider, initial_settings
-from minigraph.widgets.shared.frame import WIDTH, Caption, Frame
+from minigraph.widgets.shared.frame import Caption, Frame
 from minigraph.widgets.shared.saved_picture import SavedPicture
 from minigraph.widgets.shared.training_run import Experiment, TrainingRun
 
@@ -40,8 +40,6 @@ class Panel(anywidget.AnyWidget):
     picture_html = traitlets.Unicode().tag(sync=True)
     caption_html = traitlets.Unicode().tag(sync=True)
     is_training = traitlets.Bool().tag(sync=True)
-    #: The width in pixels that the browser has for a picture.
-    room = traitlets.Int(WIDTH).tag(sync=True)
     saved_picture_id = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, controls: Controls) -> None:
@@ -127,10 +125,9 @@ class SettingsPanel(Panel):
 
 
 class StepPanel(Panel):
-    def __init__(self, count: int, draw: Callable[[int, int], Frame]) -> None:
+    def __init__(self, count: int, draw: Callable[[int], Frame]) -> None:
         super().__init__({"step": Slider("Step", range(count), 0)})
         self._last, self._draw = count - 1, draw
-        self.observe(lambda _: self.schedule(self._redraw), "room")
         self._redraw()
 
     def press(self, button: str) -> None:
@@ -142,7 +139,7 @@ class StepPanel(Panel):
 
     def _redraw(self) -> None:
         step = self.settings["step"]
-        self.show(self._draw(step, self.room))
+        self.show(self._draw(step))
         self.buttons = {"Back": step > 0, "Next": step < self._last}
 
 

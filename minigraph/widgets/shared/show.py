@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from minigraph.widgets.shared import front_end
 from minigraph.widgets.shared.controls import Controls, initial_settings
-from minigraph.widgets.shared.frame import WIDTH, Caption, Frame
+from minigraph.widgets.shared.frame import Caption, Frame
 from minigraph.widgets.shared.problems import guarded
 from minigraph.widgets.shared.training_run import Experiment, TrainingRun
 
@@ -31,10 +31,10 @@ def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> A
     return SettingsPanel(controls, draw)
 
 
-def step_through(count: int, draw: Callable[[int, int], Frame]) -> Any:
-    """Frames from `draw(step, room in pixels)`, one by one. The plain figure is the last."""
+def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
+    """Frames from `draw(step)`, one by one. The plain figure is the last."""
     if not front_end.is_live():
-        return draw(count - 1, WIDTH)
+        return draw(count - 1)
     from minigraph.widgets.shared.panel import StepPanel
 
     return StepPanel(count, draw)

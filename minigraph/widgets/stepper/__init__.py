@@ -30,7 +30,7 @@ def stepper(target: Node, feed: Feed | None = None, backward: bool = True) -> An
     steps = list(_steps(trace, backward))
     scenes = [_scene(trace, step) for step in steps]
     diagram = Diagram(scenes, "The graph, with the values and gradients that are known so far.")
-    return show.step_through(len(steps), lambda i, room: diagram.frame(i, steps[i].caption, room))
+    return show.step_through(len(steps), lambda i: diagram.frame(i, steps[i].caption))
 
 
 @dataclass(frozen=True)
