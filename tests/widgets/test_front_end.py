@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ def test_without_a_front_end_each_widget_is_one_plain_figure_also_in_html():
     page, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=[*cells.values()]))
     for name, cell in cells.items():
         (output,) = cell.outputs
-        assert output.data["text/html"] in page and "<img" in output.data["text/html"], name
+        assert re.search('src="(data:image/.*?)"', output.data["text/html"])[1] in page, name
         assert {"image/png", "image/svg+xml"} & set(output.data), name
         assert not any("widget" in kind for kind in output.data), name
 

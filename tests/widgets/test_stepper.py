@@ -131,6 +131,19 @@ def test_a_wrong_slope_that_zero_or_a_positive_value_hides_is_found():
         assert problem.startswith("a is right on this example, but wrong on other values.")
 
 
+def test_a_forward_that_draws_random_numbers_gets_no_verdict():
+    class Noisy(Node):
+        def forward(self, x):
+            return x * np.random.default_rng().random()
+
+        def backward(self, grad, x):
+            return (-100 * grad,)
+
+    frame = stepper(Noisy(Variable(2, "x")))
+    assert "can't tell" in frame.caption.detail and "random" in frame.caption.detail
+    assert "✓" not in str(frame.caption) and "✗" not in f"{frame.caption}{words(frame)}"
+
+
 def test_a_negative_base_gets_brackets_and_a_constant_gets_no_gradient(kernel):
     frames = kernel.frames(stepper, (Variable(1, "a") - Variable(4, "b")) ** 2)
     assert rows(frames[2])[0].endswith("= (−3) ** 2 = 9")

@@ -48,7 +48,7 @@ def _compare(trace: Trace) -> Comparison:
     if suspect := next((node for node in copies if copies[node] is report.node), None):
         finding = f"{suspect.name} is the first node to disagree with the numeric gradient."
         return Comparison("", suspect, _explain(finding, suspect, report), shows_in_example=True)
-    if not report.passed:
+    if report.undecided:
         return Comparison(f"{_CANNOT_TELL} {report.headline}")
     return _compare_on_other_inputs(trace)
 
