@@ -121,6 +121,8 @@ class ComparedExercise(Exercise):
         yield explanations.TRANSPOSED
         yield explanations.RESHAPED
         yield from explanations.factors(mismatches, self.axes)
+        yield from explanations.extra_terms(mismatches[0].case)
+        yield from explanations.offset(mismatches)
         yield from self.known_slips(broad=True)
         yield explanations.NOT_FINITE
 

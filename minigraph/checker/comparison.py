@@ -99,7 +99,8 @@ class Mismatch:
         return self.differs is not None and not differing(self.got, self.want, 1e-5, 1e-3).any()
 
     def table(self) -> str:
-        if self.what in self.comparison.expected.jacobians:  # Rounded, to hide numeric noise.
-            return layout.comparison(self.got, self.want.round(8), self.differs, "numeric")
         got, want = self.comparison.got[self.what], self.comparison.want[self.what]
-        return layout.comparison(got, want, self.differs, "expected")
+        if want.dtype != bool and abs(want).max(initial=0) > 1e-3:
+            want = want.round(8)  # To hide the noise of numeric differences.
+        is_numeric = self.what in self.comparison.expected.jacobians
+        return layout.comparison(got, want, self.differs, "numeric" if is_numeric else "expected")

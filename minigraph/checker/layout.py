@@ -22,7 +22,7 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"  # Adding 0.0 turns -0 into 0.
 
 
-def text(value: Any) -> str:
+def text(value: Any, digits: int = 6) -> str:
     """Any value on one short line."""
     if isinstance(value, Words):
         return value
@@ -31,7 +31,7 @@ def text(value: Any) -> str:
     array = np.asarray(value)
     if not 0 < array.size <= MOST_ENTRIES or array.dtype.kind not in "fiub":
         return f"an {'' if array.size else 'empty '}array of shape {array.shape}"
-    shown = _nested(_entries(array, 6), _shown_shape(array.shape))
+    shown = _nested(_entries(array, digits), _shown_shape(array.shape))
     return shown if array.ndim <= 2 else f"{shown} in shape {array.shape}"
 
 

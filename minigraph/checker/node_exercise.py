@@ -129,7 +129,9 @@ class NodeExercise(ComparedExercise):
         return [mismatch for mismatch in mismatches if mismatch.what == what]
 
     def kind_of(self, kind: str | None) -> str | None:
-        return "wrong-forward" if not self.backward and kind in (None, "sign", "scale") else kind
+        if self.backward:
+            return "local-derivative" if kind == "formula" else kind
+        return "wrong-forward" if kind in (None, "sign", "scale", "formula") else kind
 
 
 class _ForwardAlone(NodeExercise):

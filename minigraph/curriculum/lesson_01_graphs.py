@@ -30,9 +30,7 @@ _CONDITIONS = [
         "Does your code hold for any number of inputs?",
         "wrong-forward",
     ),
-    when_broadcast(
-        "The result may be larger than the first input. Can each step make a new array?"
-    ),
+    when_broadcast("Which step of your code needs the inputs to have one shape?"),
 ]
 _COLLAPSED = Explanation(
     "wrong-axis",

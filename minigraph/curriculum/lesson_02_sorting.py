@@ -16,7 +16,7 @@ from minigraph.checker.running.results import numbers, returned
 from minigraph.checker.slips import only_when
 from minigraph.curriculum.shared import pass_graphs
 from minigraph.curriculum.shared.building import in_lesson
-from minigraph.curriculum.shared.pass_graphs import Graph, PassExercise, because, first_wrong
+from minigraph.curriculum.shared.pass_graphs import Graph, PassExercise, first_wrong, on_second_call
 from minigraph.curriculum.shared.training_size import small_graph
 from minigraph.graph import Input, Node, edges_of, forward_pass, in_degrees, kahn_sort, needed_nodes
 
@@ -356,8 +356,7 @@ class _ForwardPass(PassExercise):
         for call, want in enumerate(self.observe(forward_pass, case)):
             if mistake := first_wrong("value", observed[call], want):
                 asks = "The inputs have changed since. Does every node compute its value anew?"
-                second = because(mistake, "stale-state", "this is the second call.", asks)
-                raise second if call else mistake
+                raise on_second_call(mistake, case, asks) if call else mistake
 
 
 EXERCISES = in_lesson(

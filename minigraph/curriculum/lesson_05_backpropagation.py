@@ -19,7 +19,14 @@ from minigraph.curriculum import lesson_01_graphs
 from minigraph.curriculum.shared import pass_graphs
 from minigraph.curriculum.shared.building import backward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import BROADCAST_BACKWARD, SHAPE_PAIRS
-from minigraph.curriculum.shared.pass_graphs import Graph, PassExercise, State, because, first_wrong
+from minigraph.curriculum.shared.pass_graphs import (
+    Graph,
+    PassExercise,
+    State,
+    because,
+    first_wrong,
+    on_second_call,
+)
 from minigraph.curriculum.shared.training_size import BATCH, node_on, small_graph
 from minigraph.graph import Node, Shape, backward_pass, forward_pass
 from minigraph.graph.calls import local_gradients
@@ -165,7 +172,7 @@ class _BackwardPass(PassExercise):
                 asks = (
                     "The nodes still hold the last call's gradients. What should they start from?"
                 )
-                raise because(mistake, "stale-state", "this is the second call.", asks)
+                raise on_second_call(mistake, case, asks)
             if mistake.kind != "shape":
                 _require_complete_gradients(case, observed[0]["visits"], mistake.shows)
             raise self._explained(case, observed[0], want, mistake) if not mistake.kind else mistake

@@ -245,7 +245,11 @@ def _require_network(case: Any, got: Array) -> None:
         return
     slips = [
         (np.maximum(want, 0), "the output goes through a ReLU.", "Can it then be negative?"),
-        (network(lambda depth: False), "there is no ReLU between the layers.", "What bends it?"),
+        (
+            network(lambda depth: False),
+            "for these sizes there is no ReLU between the layers.",
+            "Which layers need one before them?",
+        ),
         (network(lambda depth: True), "x itself goes through a ReLU.", "Is x between two layers?"),
     ]
     for output, says, asks in slips:

@@ -1,9 +1,8 @@
 """Lesson 12: convolution, pooling, and the capstone."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import math
+from collections.abc import Mapping
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -20,10 +19,12 @@ from minigraph.checker.running.results import numbers, returned
 from minigraph.checker.slips import Corner, Slip, only_when
 from minigraph.checker.watchdog import Limits
 from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.training_runs import repeatable_training, why_it_fails
 from minigraph.curriculum.shared.training_size import node_on
-from minigraph.graph import Array
+from minigraph.graph import Array, GraphError
 from minigraph.metrics import accuracy
 from minigraph.nodes import Conv2D, MaxPool
+from minigraph.training.divergence import TrainingDiverged
 
 _AXES = {
     "n": "images",
@@ -269,45 +270,47 @@ class _Capstone(Exercise):
     @staticmethod
     def observe(answer: Any, case: Any) -> dict[str, Any]:
         data = datasets.mnist()
-        with _seeded_generators():
-            model = returned(answer(data.x_train, _RENAMED[data.y_train]))
+        images, labels = data.x_train[:1000].copy(), _RENAMED[data.y_train[:1000]]
+        with repeatable_training() as sessions:
+            try:
+                model = returned(answer(data.x_train, _RENAMED[data.y_train]))
+            except (GraphError, TrainingDiverged):
+                if cause := why_it_fails(sessions, images, labels):
+                    raise Mistake(
+                        "structure", f"training stops with an error. {cause[0]}", cause[1]
+                    ) from None
+                raise
         if not hasattr(model, "predict"):
-            asks = "Do you return the model, and not the session or its history?"
+            says = f"it returns a {type(model).__name__}, which has no `predict`."
             raise Mistake(
-                "structure", f"it returns a {type(model).__name__}, with no `predict`.", asks
+                "structure", says, "Do you return the model, and not the session or its history?"
             )
-        return {"logits": numbers(model.predict(data.x_test), "what `predict` returns")}
+        logits = numbers(model.predict(data.x_test), "what `predict` returns")
+        if logits.shape != (len(data.x_test), 10):
+            says = f"`predict` gives shape {logits.shape}, not {(len(data.x_test), 10)}."
+            raise Mistake("shape", says, "Does the last layer have one unit for each digit?")
+        fits_training = accuracy(labels, model.predict(images)) >= 0.985
+        cause = None if fits_training else why_it_fails(sessions, images, labels)
+        return {"logits": logits, "fits its training images": fits_training, "cause": cause}
 
     def judge(self, case: Any, observed: Any) -> str:
-        labels, logits = _RENAMED[datasets.mnist().y_test], observed["logits"]
-        if logits.shape != (len(labels), 10):
-            says = f"`predict` gives shape {logits.shape}, not {(len(labels), 10)}."
-            raise Mistake("shape", says, "Does the last layer have one unit for each digit?")
-        score = accuracy(labels, logits)
+        labels = _RENAMED[datasets.mnist().y_test]
+        score = accuracy(labels, np.reshape(observed["logits"], (len(labels), 10)))
         result = f"reads {score:.2%} of {len(labels):,} images that it was not trained on"
         if score >= PASS_MARK:
             return f"Your model {result}."
         credit = round(max(score - NO_MARKS, 0) / (PASS_MARK - NO_MARKS), 3)
         says = f"the model {result}, and needs {PASS_MARK:.0%}."
-        says += f" That earns {credit:.0%} of the marks." if credit else ""
+        says += f" That earns {math.floor(100 * credit)}% of the marks." if credit else ""
         asks = "Was the loss still falling at the end? Would more filters or epochs help?"
-        if score < 0.3:
-            asks = (
-                "Is it trained inside the function, on the `images` and `labels` that it is given?"
-            )
+        if observed["cause"]:
+            cause, asks = (str(text)[:1000] for text in observed["cause"])
+            says += f" {cause}"
+        elif observed["fits its training images"]:
+            asks = "It reads its training images well, so it overfits. What did lesson 9 offer?"
+        elif score < 0.3:
+            asks = "Is it trained inside the function, on the `images` and `labels` it is given?"
         raise Mistake("accuracy", says, asks, credit=credit)
-
-
-@contextmanager
-def _seeded_generators() -> Iterator[None]:
-    """A model without a seed gets one, so that the same answer always gets the same mark."""
-    seeds, default_rng = iter(range(10**9)), np.random.default_rng
-
-    def seeded(seed: Any = None) -> np.random.Generator:
-        return default_rng(next(seeds) if seed is None else seed)
-
-    with mock.patch.object(np.random, "default_rng", seeded):
-        yield
 
 
 CAPSTONE = _Capstone(

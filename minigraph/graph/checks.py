@@ -1,7 +1,7 @@
 """What the passes insist on, and how they word it when a graph or a node falls short."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,17 @@ def require_one_gradient_per_input(
     wanted = f"one gradient per input ({listing(names)})"
     if gradients is None:
         raise BackwardError(f"{subject} returned None.", "Is a `return` missing?")
+    if isinstance(gradients, Iterator):
+        raise BackwardError(
+            f"{subject} has to return a tuple, not a generator.",
+            "Round brackets around a `for` make a generator. A list will do instead.",
+        )
     if not isinstance(gradients, tuple | list):
         raise BackwardError(
             f"{subject} has to return a tuple, not {type(gradients).__name__}.",
             "For a single gradient, a comma is missing: write `return (gradient,)`."
             if len(names) == 1
-            else f"Perhaps a comma is missing: return {wanted}.",
+            else f"Return {wanted}, with a comma between them.",
         )
     if len(gradients) != len(names):
         raise BackwardError(

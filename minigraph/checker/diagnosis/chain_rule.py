@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,7 @@ def explanations_of_gradient(
     exercise: NodeExercise, mismatches: list[Mismatch]
 ) -> Iterator[Explanation]:
     """Every explanation worth trying, the most specific first."""
-    yield from (explanations.SIGN, SWAPPED, explanations.ALL_ZEROS, UPSTREAM_IGNORED)
+    yield from (explanations.SIGN, SWAPPED, ALL_ZEROS, UPSTREAM_IGNORED)
     yield from exercise.known_slips(broad=False)
     yield from (UPSTREAM_PARTLY_IGNORED, explanations.TRANSPOSED)
     yield transposition(partial(_is_transposed, exercise))
@@ -39,6 +40,7 @@ def explanations_of_gradient(
         "Has the function been applied twice? What does `self.value` already hold?",
         partial(_is_at_output, exercise),
     )
+    yield from explanations.extra_terms(mismatches[0].case)
     yield from exercise.known_slips(broad=True)
     yield from (explanations.NOT_FINITE, GRAD_MISUSED, LOCAL_DERIVATIVE)
 
@@ -141,6 +143,11 @@ def _is_unsummed(mismatch: Mismatch) -> bool:
     return mismatch.got.size > mismatch.want.size and near(mismatch.got, _shares(mismatch))
 
 
+ALL_ZEROS = replace(
+    explanations.ALL_ZEROS,
+    asks="Zeros say that the output does not depend on that input, but it does. Is a placeholder "
+    "still there, or an array that was made but never filled?",
+)
 UPSTREAM_IGNORED = Explanation(
     "upstream-ignored",
     "{what} stays the same whatever `grad` is.",

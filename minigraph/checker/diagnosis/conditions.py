@@ -35,14 +35,20 @@ def find_condition(
     variants = [*nearby, *itertools.islice(others, max(MOST_VARIANTS - len(nearby), 0))]
     varied = examination.run_all([variant.case for variant in variants])
     pool += [shown, *varied]
-    conditions = exercise.possible_conditions([trial.case for trial in pool])
+    conditions = list(exercise.possible_conditions([trial.case for trial in pool]))
     best = max(conditions, key=partial(_share_failing, pool), default=None)
     if best is None or _share_failing(pool, best) < LEAST_SHARE:
         return None
-    for variant, trial in zip(nearby, varied, strict=False):
-        if not trial.mistake and not _meets(best, variant.case):
-            return best, f"It works with {variant.has}, and fails with {variant.instead_of}."
-    return best, ""
+    pairs = zip(nearby, varied, strict=False)
+    passing = [one for one, trial in pairs if not trial.mistake and not _meets(best, one.case)]
+    if not passing:
+        return best, ""
+    # The clearest contrast is the one that changes the fewest other conditions.
+    nearest = min(
+        passing,
+        key=lambda one: sum(_meets(c, one.case) != _meets(c, shown.case) for c in conditions),
+    )
+    return best, f"It works with {nearest.has}, and fails with {nearest.instead_of}."
 
 
 def _starting_points(pool: list[Trial]) -> list[Trial]:

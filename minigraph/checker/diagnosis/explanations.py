@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from minigraph.checker.cases import Case
 from minigraph.checker.comparison import Comparison, Mismatch, near
 from minigraph.checker.layout import number
 from minigraph.graph import Array
@@ -125,6 +126,45 @@ def wrong_only_where(sign: int) -> Explanation:
     return Explanation(None, says, asks, fits, broad=True, vague=True)
 
 
+def extra_terms(case: Case) -> Iterator[Explanation]:
+    """The result is the right one with an argument added, subtracted, multiplied or divided."""
+    for name in case.values:
+        for words, change in _CHANGES.items():
+            yield Explanation(
+                "formula",
+                f"{{what}} is what it should be, {words.format(f'`{name}`')}.",
+                f"Where does `{name}` come into your code, and how often should it?",
+                partial(_is_changed_by, name, change),
+                broad=True,
+            )
+
+
+_CHANGES: dict[str, Callable[[Array, Array], Array]] = {
+    "plus {} once too often": np.add,
+    "but with {} subtracted instead of added": lambda right, x: right - 2 * x,
+    "times {} once too often": np.multiply,
+    "divided by {}": np.divide,
+}
+
+
+def _is_changed_by(name: str, change: Callable[[Array, Array], Array], mismatch: Mismatch) -> bool:
+    x = mismatch.case.values[name]
+    is_varied = isinstance(x, np.ndarray) and x.dtype.kind == "f"
+    return is_varied and near(mismatch.got, change(mismatch.want, x))
+
+
+def offset(mismatches: Sequence[Mismatch]) -> Iterator[Explanation]:
+    """Every entry is too large by one and the same number, in every case."""
+    first = mismatches[0]
+    if first.differs is not None and len(mismatches) > 2:
+        amount = float(np.mean(first.got - first.want))
+        says = (
+            f"{{what}} is always too {'large' if amount > 0 else 'small'} by {number(abs(amount))}."
+        )
+        asks = "Which number in your code could add that? Look at where a total starts, too."
+        yield Explanation("formula", says, asks, lambda m: near(m.got, m.want + amount), broad=True)
+
+
 def _times(factor: float) -> str:
     size = abs(factor)
     amount = f"{number(max(size, 1 / size))} times"
@@ -145,8 +185,13 @@ def _factor(
     def fits(sign: int, mismatch: Mismatch) -> bool:
         return math.isclose(mismatch.factor, sign * ratio(size(mismatch)), rel_tol=1e-4)
 
+    def allows(passed: Comparison) -> bool:
+        """If a length is the factor, then a case passes only where that makes no difference."""
+        mismatch = Mismatch(passed, list(passed.want)[-1])
+        return not (meaning and mismatch.want.any() and abs(ratio(size(mismatch)) - 1) > 1e-9)
+
     for kind, sign in (("scale", 1), ("sign", -1)):
-        yield Explanation(kind, _is_multiple, asks, partial(fits, sign), broad=broad)
+        yield Explanation(kind, _is_multiple, asks, partial(fits, sign), allows, broad)
 
 
 def _is_multiple(mismatch: Mismatch) -> str:
@@ -154,7 +199,7 @@ def _is_multiple(mismatch: Mismatch) -> str:
 
 
 def _is_changing_multiple(mismatch: Mismatch) -> str:
-    return f"{{what}} is {_times(mismatch.factor)} here, and off by other factors elsewhere."
+    return f"{{what}} is {_times(mismatch.factor)}, and off by other factors in other cases."
 
 
 def factors(mismatches: Sequence[Mismatch], axes: Mapping[str, str]) -> Iterator[Explanation]:

@@ -29,11 +29,14 @@ def _with_condition(
     if (found := find_condition(examination, trials, shown)) is None:
         return mistake
     condition, contrast = found
-    keeps_kind = mistake.kind in ("crash", "scale") or not condition.kind
+    when = " ".join(filter(None, [condition.says.replace("{what}", "the result"), contrast]))
+    if mistake.kind == "crash":  # What the error means says more than when it happens.
+        says = f"{mistake.says.rstrip('. ')}. {when[0].upper()}{when[1:]}"
+        return replace(mistake, says=says, asks=f"{condition.asks} {mistake.asks}".strip())
     return replace(
         mistake,
-        kind=mistake.kind if keeps_kind else condition.kind,
-        says=" ".join(filter(None, [condition.says.replace("{what}", "the result"), contrast])),
+        kind=condition.kind if condition.kind and mistake.kind != "scale" else mistake.kind,
+        says=when,
         asks=condition.asks or mistake.asks,
         shows=mistake.as_evidence(),
     )
@@ -45,7 +48,8 @@ def _with_place(mistake: Mistake, examination: Examination, trials: list[Trial])
         return mistake
     line, variable = locate(examination, trials) or ("", "")
     if line and not variable:
-        return mistake.also(f"One small change makes every case pass. The fault is in {line}")
+        place = "that line." if line in mistake.shows else line
+        return mistake.also(f"One small change makes every case pass. The fault is in {place}")
     if not line:
         try:
             variable, line = map(str, examination.answer.ask(notebook_data_in))

@@ -16,6 +16,8 @@ from minigraph.checker.diagnosis import explanations
 from minigraph.checker.diagnosis.explanations import Explanation, Words
 from minigraph.checker.layout import MOST_ENTRIES
 from minigraph.checker.report import Mistake
+from minigraph.checker.running.functions import RESULT
+from minigraph.checker.running.nodes import VALUE
 
 if TYPE_CHECKING:
     from minigraph.checker.compared_exercise import ComparedExercise
@@ -111,7 +113,11 @@ class NumbersDiagnosis:
             _words(found.says, mismatch),
             _words(found.asks, mismatch).replace("{hint}", hint),
         )
-        shows = ("" if mismatch.what in says else f"{mismatch.what}:\n") + mismatch.table()
+        shows = (
+            ""
+            if mismatch.what in (VALUE, RESULT) or mismatch.what in says
+            else f"{mismatch.what}:\n"
+        ) + mismatch.table()
         mistake = Mistake(self.exercise.kind_of(found.kind), says, asks, shows, vague=found.vague)
         others = [
             other.what
@@ -120,10 +126,10 @@ class NumbersDiagnosis:
             and not (other is mismatch or _holds(found.fits, other))
         ]
         if others:
-            return mistake.also(f"There is a second mistake, in {others[0]}.")
-        if is_partial or not _holds(found.is_all, mismatch):
-            return mistake.also("That is not all: once it is mended, the check will show the rest.")
-        return mistake
+            return mistake.also(f"In this case {others[0]} is wrong too.")
+        if not _holds(found.is_all, mismatch):
+            return mistake.also("That is not the only mistake. Mend it, and check again.")
+        return mistake.also("Some other cases go wrong in another way." if is_partial else "")
 
     def _smallest(
         self, found: Explanation, rivals: list[Explanation], mismatches: list[Mismatch]

@@ -21,6 +21,12 @@ Meaning = tuple[str, str] | None
 _REDUCTIONS = (np.max, np.min, np.sum, np.prod, np.mean, np.amax, np.amin)
 _STACKING = (*_REDUCTIONS, np.array, np.asarray, np.stack, np.average, np.size, np.shape)
 
+_NOT_YET = {
+    "value": "A node gets its value when it is fed or computed. Has that happened by this line? "
+    "To build a graph, use the node itself.",
+    "grad": "A node gets its gradient in a backward pass. Has it been given one by this line?",
+}
+
 
 def meaning_of(site: CrashSite) -> Meaning:
     return next(filter(None, (rule(site) for rule in _RULES)), None)
@@ -77,9 +83,15 @@ def _none(site: CrashSite) -> Meaning:
     if not isinstance(site.error, TypeError | AttributeError | ValueError):
         return None
     for operand in site.operands():
-        if site.value(operand) is not None or isinstance(operand, ast.Constant):
+        value = site.value(operand)
+        if isinstance(value, list | tuple) and any(item is None for item in value):
+            return f"{_code(operand)} holds a None.", "Should that have had a value by now?"
+        if value is not None or isinstance(operand, ast.Constant):
             continue
         says = f"{_code(operand)} is None"
+        if isinstance(operand, ast.Attribute) and isinstance(site.value(operand.value), Node):
+            asks = _NOT_YET.get(operand.attr, "Which line should have set it by now?")
+            return f"{says}: that node has none yet.", asks
         origin = operand if isinstance(operand, ast.Call) else site.assigned_to(operand)
         if isinstance(origin, ast.Call):
             called, function = _code(origin.func), site.value(origin.func)
@@ -346,6 +358,10 @@ def _misused_function(site: CrashSite, function: Any, name: str, arguments: list
     if function is len and isinstance(error, TypeError):
         asks = "A single number has no axes. What counts the entries of an array of any shape?"
         return f"`len` is given {described(first)}, which has no length.", asks
+    is_ordering = function in (sorted, max, min) or getattr(function, "__name__", "") == "sort"
+    if is_ordering and isinstance(error, TypeError) and _shape(first) is None:
+        asks = "Only numbers have such an order. What are the items, and do you need to rank them?"
+        return f"{name} compares things with `<` that can't be compared.", asks
     if function in (max, min) and isinstance(first, list | tuple) and not first:
         return f"{name} is given an empty list.", "What should happen while there is nothing in it?"
     if isinstance(owner, list | set | dict) and isinstance(error, LookupError | ValueError):

@@ -91,7 +91,8 @@ class CrashSite:
         for node in (*operands, *inner):
             text, value = ast.unparse(node), self.value(node)
             is_data = not (value is UNKNOWN or callable(value) or inspect.ismodule(value))
-            if is_data and text != "self" and len(text) <= 50 and text != repr(value):
+            says_nothing = text in ("self", repr(value), getattr(value, "name", ""))
+            if is_data and len(text) <= 50 and not says_nothing and not isinstance(value, Iterator):
                 found[f"`{text}`"] = value
         return dict(list(found.items())[:MOST_VALUES])
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from minigraph.checker.given import was_given
 from minigraph.checker.running.copies import Copier, global_names
+from minigraph.checker.running.memory import memory_capped
 from minigraph.checker.running.observation import (
     Observation,
     Observer,
@@ -125,7 +126,7 @@ def try_edits(
     """Try edits on one case for a while. Gives what each observed, and the number to go on from."""
     edits, deadline, results = _edits_of(answer, method), time.monotonic() + seconds, []
     number = first
-    with fixed_randomness():
+    with fixed_randomness(), memory_capped():
         while edits.get(number) and time.monotonic() < deadline:
             if edited := edits.applied(number, answer):
                 observation = observer(edited, case)
@@ -138,7 +139,8 @@ def try_edits(
 def observe_edit(
     answer: Any, method: str, number: int, observer: Observer, cases: Sequence[Any]
 ) -> list[Observation]:
-    return observe_cases(_edits_of(answer, method).applied(number, answer), observer, cases)
+    with memory_capped():
+        return observe_cases(_edits_of(answer, method).applied(number, answer), observer, cases)
 
 
 def place_of_edit(answer: Any, method: str, number: int) -> list[str]:
@@ -146,5 +148,11 @@ def place_of_edit(answer: Any, method: str, number: int) -> list[str]:
     found = _edits_of(answer, method).get(number)
     assert found is not None
     function, editor, edit = found
-    name = getattr(edit.place, "id", "")
-    return [quote(function.__code__, edit.place), name if name in editor.notebook_names else ""]
+    name, place = getattr(edit.place, "id", ""), edit.place
+    # To mark a single name or number would all but show the edit.
+    if isinstance(place, ast.Name | ast.Constant) and name not in editor.notebook_names:
+        place = editor.parents[place]
+    return [
+        quote(function.__code__, place if hasattr(place, "lineno") else edit.place),
+        name if name in editor.notebook_names else "",
+    ]

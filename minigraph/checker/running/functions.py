@@ -8,12 +8,13 @@ from minigraph.checker.cases import Case
 from minigraph.checker.comparison import Results
 from minigraph.checker.running.results import numbers, require_repeated, require_unchanged, unpacked
 
+RESULT = "the result"
 #: `caller(function, **arguments)` calls the function, and names each result.
 Caller = Callable[..., dict[str, Any]]
 
 
 def the_result(function: Callable[..., Any], /, **arguments: Any) -> dict[str, Any]:
-    return {"the result": function(*arguments.values())}
+    return {RESULT: function(*arguments.values())}
 
 
 def several(*names: str) -> Caller:

@@ -73,7 +73,7 @@ def require_unchanged(before: Mapping[str, Any], after: Mapping[str, Any]) -> No
             "without them, or work on a copy?"
         )
         says = f"it changes `{name}` in place, and the caller still needs it."
-        raise Mistake("mutation", says, asks, f"`{name}` afterwards: {layout.text(new)}")
+        raise Mistake("mutation", says, asks, f"`{name}` afterwards: {layout.text(new, digits=9)}")
 
 
 def _is_same(old: Array | list[Any], new: Any) -> bool:

@@ -62,7 +62,8 @@ class Editor:
         self.parents, self.notebook_names = parents_in(function), notebook_names
         body = function.body if isinstance(function.body, list) else [function.body]
         self.nodes = [node for statement in body for node in ast.walk(statement)]
-        self.nodes.sort(key=lambda node: getattr(node, "lineno", 0))
+        # From the top, and on each line from the inside out, so that the place found is small.
+        self.nodes = sorted(self.nodes[::-1], key=lambda node: getattr(node, "lineno", 0))
         self.function = function
         stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)]
         arguments = [n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)]
@@ -97,6 +98,19 @@ class Editor:
         is_module = isinstance(node, ast.Name) and node.id not in self.variables
         is_value = isinstance(node, ast.expr) and not isinstance(node, ast.Slice | ast.Starred)
         return is_value and _is_read(node) and not is_called and not is_module
+
+    def _variables_for(self, node: ast.AST) -> list[str]:
+        """Never the container that the statement fills: a list inside itself can hang NumPy."""
+        while not isinstance(node, ast.stmt | ast.Lambda):
+            node = self.parents[node]
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(filled))) | ast.AugAssign(filled):
+                name = ast.unparse(filled)
+            case ast.Assign([ast.Subscript(filled)]):
+                name = ast.unparse(filled)
+            case _:
+                name = ""
+        return [variable for variable in self.variables if variable != name]
 
     def notebook_variable(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.Name) and node.id in self.notebook_names:
@@ -143,7 +157,7 @@ class Editor:
 
     def constant(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.Constant) and isinstance(value := node.value, int | float):
-            others = [value + 1, value - 1, -value, 0, 1, value / 2, value * 10, value / 10]
+            others = [value + 1, value - 1, 0, 1, value / 2, value * 10, value / 10]
             for other in [not value] if isinstance(value, bool) else dict.fromkeys(others):
                 yield Edit(node, ((node, "value", other),))
 
@@ -226,7 +240,7 @@ class Editor:
     def variable(self, node: Any) -> Iterator[Edit]:
         is_leaf = isinstance(node, ast.Name | ast.Constant) or _is_own_attribute(node)
         if is_leaf and (self._is_operand(node) or _is_own_attribute(node) and _is_read(node)):
-            for name in self.variables:
+            for name in self._variables_for(node):
                 if name != ast.unparse(node):
                     yield self._replaced(node, _filled(name))
 
@@ -248,7 +262,9 @@ class Editor:
     def extra_term(self, node: Any) -> Iterator[Edit]:
         """Multiply, divide, add or subtract a variable, at the top of an expression."""
         if self._is_operand(node) and not isinstance(self.parents[node], ast.BinOp | ast.Attribute):
-            for template, name in itertools.product(_WITH_NAME.split("; "), self.variables):
+            for template, name in itertools.product(
+                _WITH_NAME.split("; "), self._variables_for(node)
+            ):
                 yield self._replaced(node, _filled(template.replace("N", name, 1), node))
 
 

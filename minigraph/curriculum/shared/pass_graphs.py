@@ -96,8 +96,7 @@ class PassExercise(Exercise):
         nodes = {name: layout.Words(f"{kind}({', '.join(rest)})") for name, kind, *rest in lines}
         if case.get("leftover"):
             nodes["old"] = layout.Words("Square(x), which is not in `order`")
-        used = {name for line in lines for name in line}
-        return {name: x for name, x in case["feeds"][0].items() if name in used} | nodes
+        return {name: x for name, x in case["feeds"][0].items() if _uses(case, name)} | nodes
 
 
 def cases_on(plans: list[list[str]], rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -125,6 +124,16 @@ def first_wrong(field: str, got: State, want: State) -> Mistake | None:
             asks = "Follow your code by hand on this graph. When does that node get this number?"
             return Mistake(kind, f"{what} is not right.", asks, shows, vague=True)
     return None
+
+
+def on_second_call(mistake: Mistake, case: Any, asks: str) -> Mistake:
+    fed = layout.assignments({name: x for name, x in case["feeds"][1].items() if _uses(case, name)})
+    says = f"{mistake.says.removesuffix('.')} on a second call, though the first call was right."
+    return Mistake("stale-state", says, asks, f"and then {fed}\n{mistake.shows}")
+
+
+def _uses(case: Any, name: str) -> bool:
+    return any(name in line.split() for line in case["plan"])
 
 
 def because(mistake: Mistake, kind: str, says: str, asks: str) -> Mistake:
