@@ -63,7 +63,8 @@ class Editor:
         body = function.body if isinstance(function.body, list) else [function.body]
         self.nodes = [node for statement in body for node in ast.walk(statement)]
         # From the top, and on each line from the inside out, so that the place found is small.
-        self.nodes = sorted(self.nodes[::-1], key=lambda node: getattr(node, "lineno", 0))
+        self.nodes.reverse()
+        self.nodes.sort(key=lambda node: getattr(node, "lineno", 0))
         self.function = function
         stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)]
         arguments = [n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)]
