@@ -63,7 +63,8 @@ def cluster_pool(address: str, patience_seconds: float) -> Iterator[Pool]:
     except ImportError as error:
         raise click.ClickException("A cluster needs Dask: install minigraph[cluster].") from error
     # Dask logs a traceback for each failure that is put into words here.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in "distributed", "distributed.client":
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
