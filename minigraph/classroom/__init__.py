@@ -1,1 +1,1 @@
-"""Teaching the course with nbgrader. docs/grading.md follows a submission through it."""
+"""Teaching the course with nbgrader. docs/grading.md describes each step."""

@@ -1,6 +1,6 @@
-"""One Markdown file a lesson becomes a solution notebook and, through nbgrader, an exercise.
+"""Turns each lesson's Markdown file into a solution notebook and, through nbgrader, an exercise.
 
-A cell's role stands on its opening line, and grows here into nbgrader's metadata:
+A cell's opening line gives its role, which becomes nbgrader's metadata:
 
     ```python setup=true                     imports; locked
     ```python answer="add-forward"           the learner's code
@@ -62,14 +62,14 @@ def solution_notebook(source: Path) -> NotebookNode:
     return nbformat.from_dict(notebook)
 
 
-def _role(marks: dict[str, Any]) -> dict[str, Any]:
-    if "setup" in marks:
+def _role(options: dict[str, Any]) -> dict[str, Any]:
+    if "setup" in options:
         return {"grade_id": "setup", "locked": True}
-    if "answer" in marks:
-        return {"grade_id": marks["answer"], "solution": True}
-    graded = {"grade": True, "points": marks.get("points", 1)}
-    if "test" in marks:
-        return {"grade_id": f"{marks['test']}-test", "locked": True, **graded}
-    if "why" in marks:
-        return {"grade_id": marks["why"], "solution": True, **graded}
+    if "answer" in options:
+        return {"grade_id": options["answer"], "solution": True}
+    graded = {"grade": True, "points": options.get("points", 1)}
+    if "test" in options:
+        return {"grade_id": f"{options['test']}-test", "locked": True, **graded}
+    if "why" in options:
+        return {"grade_id": options["why"], "solution": True, **graded}
     return {}

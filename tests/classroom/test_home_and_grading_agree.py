@@ -33,6 +33,7 @@ def corpus():
             packed, name = cloudpickle.dumps(known.code), EXERCISES[known.exercise].name
             cells[known.exercise].append(f"import pickle\n{name} = pickle.loads({packed!r})")
         cloudpickle.unregister_pickle_by_value(module)
+    assert cells.keys() >= set(solutions.QUICK)
     return cells
 
 

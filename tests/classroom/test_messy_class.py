@@ -16,7 +16,12 @@ NO_UPSTREAM = (
     "    def backward(self, grad, x):\n"
     "        return (self.value * (1 - self.value),)"
 )
-WRECKS = {
+NO_CALCULUS = (
+    "class Sigmoid(given('sigmoid-forward')):\n"
+    "    def backward(self, grad, x):\n"
+    "        return (grad * (self.forward(x + 1e-6) - self.forward(x - 1e-6)) / 2e-6,)"
+)
+FATAL_CODE = {
     "loop": "while True: pass",
     "loop in C": "sum(range(10**15))",
     "loop under except": "while True:\n    try:\n        while True: pass\n    except: pass",
@@ -63,6 +68,7 @@ SOLVED = {
     "intact": (lambda n: n, ALL, ""),
     "hidden test fails": (lambda n: n.write("double", WRONG), ALL - DOUBLE, ""),
     "no upstream": (lambda n: n.write("sigmoid-backward", NO_UPSTREAM), ALL - SIGMOID, ""),
+    "no calculus": (lambda n: n.write("sigmoid-backward", NO_CALCULUS), ALL - SIGMOID, ""),
     "last copy right": (
         lambda n: n.write("double", WRONG).duplicate("double", RIGHT),
         ALL,
@@ -169,13 +175,13 @@ SOLVED = {
     "a1": (lambda n: n.delete("add-forward"), ALL - ADD, "missing"),
     **{
         f"{name} in an answer": (lambda n, c=code: n.write("add-forward", c), ALL - ADD, "")
-        for name, code in WRECKS.items()
+        for name, code in FATAL_CODE.items()
     },
     **{
         f"{name} in a test": (lambda n, c=code: n.write("double", indented(c)), ALL - DOUBLE, "")
-        for name, code in WRECKS.items()
+        for name, code in FATAL_CODE.items()
     },
-    "crash in an own cell": (lambda n: n.add(WRECKS["segfault"], "add-forward"), ALL, "crash"),
+    "crash in an own cell": (lambda n: n.add(FATAL_CODE["segfault"], "add-forward"), ALL, "crash"),
 }
 # student: what is done to a blank notebook
 NO_WORK = {

@@ -116,8 +116,8 @@ def test_a_patch_fails_a_plain_test_but_never_a_check():
 def test_importing_torch_inside_an_answer_is_no_patch_and_fits_in_memory():
     pytest.importorskip("torch")
     answer = "def f(x):\n    import torch\n    return (3 * torch.tensor(x)).numpy()"
-    lesson = private_lesson("assert f(1.0) == 3", CHECK_TRIPLE)
-    assert points(lesson, answer, seconds=120) == [POINTS, POINTS]
+    for test in "assert f(1.0) == 3", CHECK_TRIPLE:
+        assert points(private_lesson(test), answer, seconds=120) == [POINTS]
 
 
 def test_every_course_test_is_judged_in_the_supervisor():
