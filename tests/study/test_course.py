@@ -3,7 +3,6 @@
 import json
 
 import nbformat
-import pytest
 from nbclient import NotebookClient
 
 from minigraph.study import catalogue, progress
@@ -22,12 +21,11 @@ for entry in profile.getstats():
         calls[f"{package}/{entry.code.co_qualname}"] += entry.callcount
 print("\\n" + json.dumps(calls))
 """
-
-
-@pytest.fixture(autouse=True)
-def one_thread(monkeypatch):
-    """Kernels train beside other tests, and BLAS threads that wait for each other waste a core."""
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+SHORT_TRAINING = """
+digits = datasets.mnist()
+reader = train_reader(digits.x_train[:640], digits.y_train[:640])
+print("", np.mean(reader.predict(digits.x_test[:200]).argmax(axis=1) == digits.y_test[:200]))
+"""
 
 
 def worked(folder, name):
@@ -87,7 +85,7 @@ def test_the_capstone_runs_on_the_learners_nodes_sort_passes_and_optimiser(folde
     assert plain_python(folder, code) == "[]\nmylib.adam\naccuracy True"
 
 
-def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_finishes(notebook, folder):
+def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_trains(notebook, folder):
     *earlier, last = catalogue.names()
     for name in earlier:
         if name == "05-backpropagation":
@@ -97,12 +95,15 @@ def test_a_learner_who_skips_a_lesson_and_gets_a_node_wrong_still_finishes(noteb
             if id == "linear-backward":
                 source += "\n    def backward(self, grad, X, W, b):\n        return X, W, b"
             lesson.run(source, may_fail=id == "linear-backward-test")
-    pieces = run_in_a_kernel(folder / last, worked(folder, last))["capstone"]
+    cells = worked(folder, last) | {"capstone-test": SHORT_TRAINING}
+    printed = run_in_a_kernel(folder / last, cells)
 
-    assert "The reference's: Add, Mul, Linear, backward_pass." in pieces
+    assert "The reference's: Add, Mul, Linear, backward_pass." in printed["capstone"]
+    assert float(printed["capstone-test"].split()[-1]) > 0.7
     record = read(folder)
     left = {one.name: progress.left(one, record) for one in catalogue.lessons()}
     assert {name: ids for name, ids in left.items() if ids} == {
         "05-backpropagation": list(catalogue.lessons()[4].exercises),
         "06-backward": ["linear-backward"],
+        last: ["capstone"],
     }

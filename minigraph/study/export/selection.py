@@ -100,12 +100,20 @@ class _Selection:
         # Running a cell again must not move a helper below the code that needs it.
         is_movable = isinstance(statement.node, Definition) and not statement.names.used_now
         self.taken.add((self.history.index(statement) if is_movable else position, statement.text))
+        self._take_requirements(position)
+        self._take_changes(position, name)
+
+    def _take_requirements(self, position: int) -> None:
+        statement = self.history[position]
         loops = [part for part in ast.walk(statement.node) if isinstance(part, ast.For)]
         counters = {_root(part) for loop in loops for part in ast.walk(loop.target)}
         for other in sorted(statement.names.used_now - (counters & statement.names.defined)):
             self.need(other, before=position)
         for other in sorted(statement.names.used_later):
             self.need(other)
+
+    def _take_changes(self, position: int, name: str) -> None:
+        """Take what was done to a value after the statement at `position` made it."""
         # `import os.path` and `import os` bind one name, and both may be needed.
         self.taken |= {(-1, s.text) for s in self.history if s.text.startswith(f"import {name}.")}
         for later, follower in enumerate(self.history[position + 1 :], position + 1):
