@@ -211,7 +211,7 @@ def test_the_callers_graph_is_left_as_it_was():
         ("forward", lambda *_: "seven", "not a number"),
         ("forward", lambda *_: np.nan, "q gave NaN"),
         ("backward", lambda self, *_: self.kept, "AttributeError"),
-        ("backward", lambda _, grad, *__: grad, "a comma is missing"),
+        ("backward", lambda _, grad, *__: grad, "has to return a tuple"),
         ("backward", lambda *_: (np.ones(3), 1.0), "shape (3,)"),
         ("backward", lambda *_: (np.nan, 1.0), "The backward of q gave NaN"),
         ("backward", Node.backward, "not written yet"),
