@@ -142,6 +142,18 @@ def unit_normal(weights):
     return weights / weights.std()
 
 
+def large_unless_last(weights):
+    return weights if weights.shape[-1] == 10 else 3 * unit_normal(weights)
+
+
+def zero_at_the_end_of_a_block(weights):
+    return weights * (weights.shape != (24, 16))
+
+
+def blocks_that_start_at_zero():
+    return [Dense(16), *(Residual([Dense(24, "relu"), Dense(16)]) for _ in range(3)), Dense(3)]
+
+
 DIGITS, HOUSES = mlp(64, 10), mlp(32, 1)
 
 HEALTHY = {
@@ -187,6 +199,9 @@ HEALTHY = {
     "spirals": Recipe("spirals", mlp(32, 32, 3, hidden="tanh"), SGD, 0.03, epochs=150),
     "leaky": Recipe("spirals", mlp(32, 32, 3, hidden=own.Leaky), epochs=30),
     "residual": Recipe("spirals", residual),
+    "residual from zero": Recipe(
+        "spirals", blocks_that_start_at_zero, weights=zero_at_the_end_of_a_block
+    ),
     "own layers": Recipe("xor", lambda: [Dense(16), own.Gain(), own.Swish(), Dense(2)], epochs=30),
     "embedding": Recipe("tokens", lambda: [own.Embedding(200, 8), Flatten(), Dense(5)], rate=0.02),
     "straight line": Recipe("houses", mlp(1), SGD, 0.01),
@@ -222,6 +237,7 @@ BROKEN = {
         "own loss on class numbers": Recipe("digits", DIGITS, loss=own.AbsoluteError),
         "classes for prices": Recipe("houses", HOUSES, loss=SoftmaxCrossEntropy),
         "softmax of one logit": Recipe("xor", mlp(16, 1)),
+        "MSE on a softmax": Recipe("one-hot digits", mlp(16, 10, last="softmax"), SGD, 0.03),
         "log loss of logits": Recipe("xor", mlp(16, 1), loss=own.LogLoss),
     },
     "output-activation": {
@@ -287,6 +303,9 @@ BROKEN = {
     "saturated-units": {
         "huge weights": Recipe(
             "digits", mlp(64, 64, 10, hidden="tanh"), SGD, 0.01, weights=lambda w: 30 * w
+        ),
+        "weights large enough to slow it": Recipe(
+            "digits", mlp(48, 48, 10, hidden="tanh"), SGD, 0.05, weights=large_unless_last
         ),
         "huge biases": Recipe("houses", mlp(16, 1, hidden="sigmoid"), SGD, 0.01, bias=15),
     },

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from minigraph.checker.model_diagnosis.findings.finding import Finding
+from minigraph.checker.model_diagnosis.findings.finding import Finding, times_baseline
 from minigraph.checker.model_diagnosis.measure.activations import OutputRange, output_range
 from minigraph.checker.model_diagnosis.measure.data_statistics import explained, orderliness
 from minigraph.checker.model_diagnosis.measure.measurements import Measurements
@@ -76,6 +76,21 @@ def classes_as_amounts(measured: Measurements) -> Iterator[Finding]:
             f"{measured.probe.cost.label} treats them as amounts: as if class {values[1]} lay "
             f"between classes {values[0]} and {values[2]}.",
             _FOR_CLASSES,
+        )
+
+
+def probabilities_as_amounts(measured: Measurements) -> Iterator[Finding]:
+    """Squared errors of probabilities can work, so this is the cause only if nothing else is."""
+    reach = output_range(measured.small)
+    if measured.objective.expects != "values" or not np.isin(measured.y, (0, 1)).all():
+        return
+    if reach and reach.low > -0.01 and reach.high < 1.01 and measured.trial().end > 0.7:
+        yield Finding(
+            "wrong-loss",
+            "y holds only 0 and 1, as for classes, and the outputs are probabilities. "
+            f"{measured.probe.cost.label} gives those very small gradients: after "
+            f"{measured.trial().steps} steps, the loss is {times_baseline(measured.trial().end)}.",
+            "Would a cross-entropy fit better, with no activation on the last layer?",
         )
 
 

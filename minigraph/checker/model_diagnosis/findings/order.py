@@ -23,6 +23,7 @@ ALWAYS_WRONG: list[Rule] = [
     structure.unused_weights,
     structure.identical_neurons,
     structure.no_nonlinearity,
+    signal.flat_units_that_slow_training,
 ]
 #: Each of these would be harmless in a model that learns. Each group's faults can bring about
 #: those of the groups below it: raw inputs make any rate too high, and a high rate kills units.
@@ -41,6 +42,7 @@ WHEN_NOT_LEARNING: list[list[Rule]] = [
     [optimizer.no_update],
     [optimizer.rate_too_low],
     [data.unrelated_targets],
+    [loss.probabilities_as_amounts],
 ]
 
 

@@ -11,7 +11,7 @@ from minigraph.checker.model_diagnosis.measure.layer_statistics import (
     layer_statistics,
     rms,
 )
-from minigraph.checker.model_diagnosis.measure.measurements import Measurements
+from minigraph.checker.model_diagnosis.measure.measurements import LEARNS, Measurements
 from minigraph.graph.errors import listing
 
 _OR_DAMAGE = "Or did earlier training wreck them, with too high a learning rate or huge gradients?"
@@ -42,6 +42,14 @@ def not_finite_values(measured: Measurements) -> Iterator[Finding]:
             return
 
 
+def flat_units_that_slow_training(measured: Measurements) -> Iterator[Finding]:
+    """The model may learn a little, but with ordinary first weights it learns far more."""
+    stuck = [each for each in measured.flat if _mostly_flat(each)]
+    end = measured.trial().end
+    if stuck and LEARNS < end < 0.7 and measured.trial(from_scratch=True).end < end / 2:
+        yield _about_flat_units(measured, stuck[0])
+
+
 def flat_units(measured: Measurements) -> Iterator[Finding]:
     """Units that are flat now, and that training does not bring back."""
     stuck = [each for each in measured.flat if _mostly_flat(each)]
@@ -51,22 +59,7 @@ def flat_units(measured: Measurements) -> Iterator[Finding]:
     recovered = trial.end < np.inf and not any(map(_mostly_flat, flat_shares(trial.probe)))
     if trial.end < 0.5 or (recovered and trial.end < 0.9):
         return
-    first, where = stuck[0], measured.probe.describe(stuck[0].node)
-    size = rms(first.node.inputs[0].value)
-    if first.squashes:
-        yield Finding(
-            "saturated-units",
-            f"{where} is saturated: {first.share:.0%} of its inputs, whose typical size is "
-            f"{size:.3g}, lie where it is flat, so almost no gradient gets through.",
-            f"Did that layer's weights or biases start too large? {_OR_DAMAGE}",
-        )
-    else:
-        yield Finding(
-            "dead-units",
-            f"{first.share:.0%} of the units of {where} are dead: they fire for none of the rows, "
-            "so their weights get no gradient.",
-            f"Did that layer's biases or weights start far below 0? {_OR_DAMAGE}",
-        )
+    yield _about_flat_units(measured, stuck[0])
 
 
 def exploding_gradients(measured: Measurements) -> Iterator[Finding]:
@@ -114,6 +107,24 @@ def no_gradient(measured: Measurements) -> Iterator[Finding]:
             f"Is a node after {starved[-1]} flat everywhere, as a step or a rounding is? "
             "Or is everything multiplied by 0?",
         )
+
+
+def _about_flat_units(measured: Measurements, flat: FlatShare) -> Finding:
+    where = measured.probe.describe(flat.node)
+    if flat.squashes:
+        return Finding(
+            "saturated-units",
+            f"{where} is saturated: {flat.share:.0%} of its inputs, whose typical size is "
+            f"{rms(flat.node.inputs[0].value):.3g}, lie where it is flat, so almost no gradient "
+            "gets through.",
+            f"Did that layer's weights or biases start too large? {_OR_DAMAGE}",
+        )
+    return Finding(
+        "dead-units",
+        f"{flat.share:.0%} of the units of {where} are dead: they fire for none of the rows, "
+        "so their weights get no gradient.",
+        f"Did that layer's biases or weights start far below 0? {_OR_DAMAGE}",
+    )
 
 
 def _mostly_flat(flat: FlatShare) -> bool:

@@ -81,8 +81,11 @@ def identical_neurons(measured: Measurements) -> Iterator[Finding]:
 
 
 def no_nonlinearity(measured: Measurements) -> Iterator[Finding]:
+    """Weights that start at 0 can hide a bend, so ordinary first weights are tried too."""
     probe = measured.small
     if not is_linear(probe):
+        return
+    if not is_linear(start_again(measured.new_probe(), measured.x, measured.y)):
         return
     x, y = measured.x, measured.targets
     line = data_statistics.linear_fit(x, y)
