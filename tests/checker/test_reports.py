@@ -7,14 +7,8 @@ import pytest
 
 from minigraph import Node, datasets
 from minigraph.check import EXERCISES, check, examine, given
-from minigraph.checker import answer_store
 from minigraph.checker.watchdog import Limits
 from tests.checker.solutions import QUICK
-
-
-@pytest.fixture(autouse=True)
-def empty_shelf(monkeypatch):
-    monkeypatch.setattr(answer_store, "current", answer_store.Memory())
 
 
 class ByRows(given("mse-forward")):

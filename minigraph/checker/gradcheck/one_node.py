@@ -88,6 +88,8 @@ class NodeCheck(NodeExercise):
                 if values is self.values:
                     return Trial(case, mistake=mistake)
                 break
+            if values is not self.values and np.isnan(results[VALUE]).any():
+                break  # The move has left the function's domain.
             names = [name for name in self.names if results[gradient_for(name)].any()]
             names += [n for n in self.names if n not in names and not (names and n in may_be_zeros)]
             self.left_out = len(names) < len(self.names)
