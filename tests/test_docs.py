@@ -11,7 +11,11 @@ from minigraph.graph import DECLARATIONS
 from tests.checker.solutions import ROOT
 from tests.checker.test_reports import ByRows
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("course/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("course/*.md")),
+]
 TEXT = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 RELEASED = sorted(ROOT.glob("tests/released-docs/*.md"))
 

@@ -68,7 +68,8 @@ class ComparedExercise(Exercise):
         if mismatches := self.compare(case, observed).mismatches:
             slight = all(mismatch.is_slight for mismatch in mismatches)
             says = f"{mismatches[0].what} is not right for this case."
-            raise Mistake(None, says, shows=mismatches[0].table(), vague=True, slight=slight)
+            kind = "shape" if any(mismatch.differs is None for mismatch in mismatches) else None
+            raise Mistake(kind, says, shows=mismatches[0].table(), vague=True, slight=slight)
         return None
 
     def borrowed(self) -> list[Callable[..., Any]]:

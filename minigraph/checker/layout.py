@@ -26,6 +26,8 @@ def text(value: Any, digits: int = 6) -> str:
     """Any value on one short line."""
     if isinstance(value, Words):
         return value
+    if isinstance(value, list | tuple) and any(isinstance(x, np.ndarray) for x in value):
+        return f"[{', '.join(text(x, digits) for x in value[:6])}{', …' * (len(value) > 6)}]"
     if not isinstance(value, np.ndarray | np.number | float):
         return _brief.repr(value)
     array = np.asarray(value)

@@ -25,13 +25,15 @@ class OnlyWhen:
     says: str
     asks: str
     test: Callable[[Any], Any]
+    #: The words after "only when", if `says` has the usual wording.
+    condition: str = ""
 
 
 def only_when(
     condition: str, test: Callable[[Any], Any], asks: str = "", kind: str | None = None
 ) -> OnlyWhen:
     """The usual wording of an `OnlyWhen`."""
-    return OnlyWhen(kind, f"it fails only when {condition}.", asks, test)
+    return OnlyWhen(kind, f"it fails only when {condition}.", asks, test, condition)
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ def _require_general(examination: Examination, seed: int) -> None:
     Such an answer fails every time on new numbers. One that fails now and then, or only in its
     last digits, is judged by the fixed cases alone.
     """
-    exercise, rng = examination.exercise, np.random.default_rng(seed)
+    exercise, rng = examination.exercise, np.random.default_rng([seed, 1])
     if exercise.trains:
         return
     count = len(exercise.fixed_cases)

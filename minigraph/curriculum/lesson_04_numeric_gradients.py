@@ -153,6 +153,7 @@ EXERCISES = in_lesson(
             Inputs(a=[3, -7], b=[1, -8]),
             Inputs(a=[1, 2], b=[1, 2]),
             Inputs(a=[0, 0], b=[1, 2]),
+            Inputs(a=[0, 1, 4], b=[0, 3, 2]),
         ],
         slips=[
             _error_slip(

@@ -161,6 +161,7 @@ def _ranked(ranks: list[int], classes: int, **more: Any) -> Inputs:
 
     def logits(draw: Draw) -> Array:
         table = -np.sort(-draw.numbers(f"{len(ranks)} {classes}"), axis=1)
+        table[::2] -= np.ceil(table.max()) + 1  # Every other row is all negative.
         rolled = zip(table, chosen - ranks, strict=True)
         return np.array([np.roll(row, shift) for row, shift in rolled])
 

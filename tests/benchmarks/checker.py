@@ -1,56 +1,49 @@
-"""The checker's figures: `python -m tests.benchmarks.checker {speed,sweep,mutants,blind}`."""
+"""The checker's figures: `python -m tests.benchmarks.checker {speed,sweep,mutants,kinds}`."""
 
 import argparse
+import io
 import statistics
 import time
 from collections import Counter
+from contextlib import redirect_stdout, suppress
 from multiprocessing import Pool
-from unittest import mock
 
-from minigraph.checker.attempt import Halt
-from minigraph.checker.stages.base import Stage
-
-from minigraph.check import examine
-from tests.checker.answers import blind_right, blind_second, blind_wrong, catalogue
+from minigraph.check import CheckFailed, check, examine
+from minigraph.checker import answer_store
+from minigraph.checker.diagnosis import location
+from tests.checker.answers import answers_to
 from tests.checker.solutions import QUICK, answer, mutants
 
 
-def known_answers(exercise):
-    """(code, whether it is right) for the solution and the catalogue."""
-    listed = [(a.code, a.is_right) for a in catalogue.ANSWERS if a.exercise == exercise]
-    return [(answer(exercise), True), *listed]
+def milliseconds(exercise, code):
+    start = time.perf_counter()
+    with suppress(CheckFailed), redirect_stdout(io.StringIO()):
+        check(exercise, code)
+    return (time.perf_counter() - start) * 1000
 
 
 def speed(options):
-    def milliseconds(exercise, code):
-        start = time.perf_counter()
-        mistake = examine(exercise, code).mistake
-        return 0 if mistake == "too-slow" else (time.perf_counter() - start) * 1000
-
-    for exercise in QUICK:
-        codes = [code for code, _ in known_answers(exercise)]
-        times = [statistics.median(milliseconds(exercise, c) for _ in range(3)) for c in codes]
-        print(f"{exercise:24} solution {times[0]:4.0f} ms, slowest answer {max(times):4.0f} ms")
+    """The first passing check, later ones, and every known wrong answer that ends by itself."""
+    answer_store.use(answer_store.Memory())
+    failing = []
+    for exercise in options.exercises:
+        solution = answer(exercise)
+        first, *later = (milliseconds(exercise, solution) for _ in range(4))
+        wrong = [
+            one for one in answers_to(exercise) if not (one.is_right or "too-slow" in one.kinds)
+        ]
+        times = [milliseconds(exercise, one.code) for one in wrong]
+        failing += times
+        passing = f"passing {first:4.0f} ms, then {statistics.median(later):4.0f} ms"
+        print(f"{exercise:24} {passing}; slowest failing {max(times):5.0f} ms")
+    print(f"Failing checks: median {statistics.median(failing):.0f} ms, most {max(failing):.0f} ms")
 
 
 def sweep_one(exercise, seeds):
-    """Only the mark matters here, so the first failing case ends a check, with no diagnosis."""
-    verdicts, run = Counter(), Stage.run
-
-    def run_or_halt(stage, case):
-        if (trial := run(stage, case)).failed:
-            raise Halt(None, "")
-        return trial
-
-    with mock.patch.object(Stage, "run", run_or_halt):
-        for code, is_right in known_answers(exercise):
-            for seed in range(seeds):
-                report = examine(exercise, code, seed)
-                verdicts["as expected" if report.passed == is_right else f"{exercise} WRONG"] += 1
-                if report.mistake == "too-slow" and seed == 19:  # A second each, on a fixed graph.
-                    break
-    print(exercise, dict(verdicts), flush=True)
-    return verdicts
+    """A seed changes only the fresh cases, and those run only once the fixed ones have passed."""
+    right = [answer(exercise), *(one.code for one in answers_to(exercise) if one.is_right)]
+    reports = (examine(exercise, code, seed) for code in right for seed in range(seeds))
+    return Counter("passed" if report else f"{exercise} FAILED" for report in reports)
 
 
 def sweep(options):
@@ -60,8 +53,8 @@ def sweep(options):
 
 
 def count_mutants(options):
-    verdicts = Counter()
-    for exercise in QUICK:
+    location.SECONDS, verdicts = 0, Counter()
+    for exercise in options.exercises:
         for what, code in mutants(exercise):
             passed = examine(exercise, answer(exercise, code), seed=0).passed
             verdicts["survived" if passed else "rejected"] += 1
@@ -70,26 +63,24 @@ def count_mutants(options):
     print(dict(verdicts))
 
 
-def blind(options):
-    sets = {"first": blind_right.ANSWERS + blind_wrong.ANSWERS, "second": blind_second.ANSWERS}
-    for name, answers in sets.items():
-        verdicts = Counter()
-        for known in answers:
-            report = examine(known.exercise, known.code, seed=0)
-            if known.is_right or report.passed:
-                verdicts[f"{'right' if known.is_right else 'WRONG'}, passed: {report.passed}"] += 1
-            elif report.mistake in known.kinds:
-                verdicts["right kind"] += 1
-            else:
-                verdicts["wrong kind" if report.mistake else "no kind"] += 1
-        print(name, dict(verdicts))
+def kinds(options):
+    location.SECONDS, verdicts = 0, Counter()
+    for known in (one for exercise in options.exercises for one in answers_to(exercise)):
+        report = examine(known.exercise, known.code, seed=0)
+        if known.is_right or report.passed:
+            verdicts[f"{'right' if known.is_right else 'WRONG'}, passed: {report.passed}"] += 1
+        elif report.mistake in known.kinds:
+            verdicts["right kind"] += 1
+        else:
+            verdicts["another kind" if report.mistake else "no kind"] += 1
+    print(dict(verdicts))
 
 
 if __name__ == "__main__":
-    figures = {"speed": speed, "sweep": sweep, "mutants": count_mutants, "blind": blind}
+    figures = {"speed": speed, "sweep": sweep, "mutants": count_mutants, "kinds": kinds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
-    parser.add_argument("--seeds", type=int, default=1000)
+    parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--processes", type=int)
     parser.add_argument("--exercises", nargs="+", default=QUICK)
     options = parser.parse_args()

@@ -3,7 +3,11 @@
 import ast
 import copy
 import json
+import linecache
 import re
+import sys
+import textwrap
+import types
 from functools import cache
 from pathlib import Path
 
@@ -28,10 +32,33 @@ def cells(folder="solutions"):
 
 def answer(exercise, code=None, folder="solutions"):
     setup, written = cells(folder)[exercise]
-    names = {"__name__": "notebook"}
-    exec(setup, names)
-    exec(code or written, names)
-    return names[EXERCISES[exercise].name]
+    return run_cells(setup, code or written)[EXERCISES[exercise].name]
+
+
+def run_cells(*sources):
+    """The names that some cells leave. As in a notebook, their lines can be looked up."""
+    notebook = sys.modules["notebook"] = types.ModuleType("notebook")
+    for source in sources:
+        name = f"<cell {hash(source)}>"
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        exec(compile(source, name, "exec"), vars(notebook))
+    return vars(notebook)
+
+
+def changed(exercise, *changes):
+    """The solution's cell, with each (old, new) pair of texts exchanged."""
+    code = cells()[exercise][1]
+    for old, new in changes:
+        assert old in code, old
+        code = code.replace(old, new)
+    return code
+
+
+def with_method(exercise, method):
+    """A cell for a node, with `method` in place of the one that the exercise is about."""
+    head, found, _ = cells()[exercise][1].partition("    " + method.partition("(")[0])
+    assert found, method
+    return head + textwrap.indent(method, "    ")
 
 
 SWAPS = {

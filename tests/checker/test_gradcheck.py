@@ -4,6 +4,7 @@ import pytest
 import minigraph as mg
 from minigraph import Input, Node, Variable
 from minigraph.check import Between, Inputs, NodeExercise, examine, gradcheck
+from tests.checker.solutions import answer
 
 rng = np.random.default_rng(0)
 
@@ -77,3 +78,74 @@ def test_a_whole_float32_cnn_passes_despite_kinks_and_ties(seed):
 
 def test_a_value_that_is_not_finite_is_no_pass():
     assert gradcheck(mg.Log, [-1.0]).mistake == "unstable"
+
+
+def test_a_backward_of_zeros_is_caught_among_the_ties_of_real_images():
+    class Idle(mg.MaxPool):
+        def backward(self, grad, x):
+            return (np.zeros_like(x),)
+
+    images = mg.datasets.mnist().x_train[:4]
+    assert gradcheck(mg.MaxPool, images, seed=0).passed
+    report = gradcheck(Idle, images, seed=0)
+    assert (report.passed, report.undecided) == (False, False)
+
+
+def test_a_forward_that_draws_random_numbers_cannot_be_checked():
+    class Noisy(Node):
+        def forward(self, x):
+            return x + np.random.default_rng().normal(size=x.shape)
+
+        def backward(self, grad, x):
+            return (-100 * grad,)
+
+    report = gradcheck(Noisy, [1.0, 2.0])
+    assert (report.passed, report.undecided) == (False, True)
+    assert "random numbers" in report.headline
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e-3, 1, 1e9])
+def test_the_scale_of_the_values_changes_no_verdict(scale):
+    class Doubled(mg.Add):
+        def backward(self, grad, *xs):
+            return 2 * grad, grad
+
+    values = [[0.001 * scale, scale], [-1e9, 0]]
+    assert gradcheck(mg.Add, *values, seed=0).passed
+    assert not gradcheck(Doubled, *values, seed=0).passed
+    report = gradcheck(softplus(lambda grad, slope: 2 * grad * slope), [scale, 2 * scale], seed=0)
+    assert not report.passed
+
+
+def test_the_lessons_dropout_passes_alone_and_in_a_model():
+    dropout = answer("dropout-backward")
+    assert gradcheck(dropout, [1.0, 2.0], [0.0, 1.0], 0.5).passed
+    stack = [mg.layers.Dense(4), mg.layers.Dropout(0.5), mg.layers.Dense(1)]
+    model = mg.Model(stack, input_shape=2, seed=0, nodes={"Dropout": dropout})
+    session = mg.Session(model)
+    session.train_step(rng.normal(size=(3, 2)), np.ones((3, 1)))
+    assert gradcheck(session.cost).passed
+
+
+def test_a_node_may_keep_state_and_checking_leaves_it_alone():
+    class Centred(Node):
+        def __init__(self, x):
+            super().__init__(x)
+            self.cache, self.running_mean = {}, np.zeros(2)
+
+        def forward(self, x):
+            self.cache["rows"] = len(x)
+            self.running_mean += 0.1 * x.mean(axis=0)
+            return x - x.mean(axis=0)
+
+        def backward(self, grad, x):
+            return (grad - grad.sum(axis=0) / self.cache["rows"],)
+
+    node = Centred(Variable(rng.normal(size=(3, 2))))
+    assert gradcheck(node).passed
+    assert (node.cache, node.running_mean.tolist()) == ({}, [0, 0])
+
+
+def test_a_slope_that_does_not_exist_accuses_nobody():
+    report = gradcheck(Variable(-2.0) ** Variable(2.0))
+    assert report.passed or report.undecided

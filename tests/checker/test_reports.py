@@ -155,6 +155,6 @@ def test_the_capstone_is_measured_on_labels_that_a_trained_model_cannot_know():
 
     class Memorised:
         def predict(self, images):
-            return np.eye(10)[[known[image.tobytes()] for image in images]]
+            return np.eye(10)[[known.get(image.tobytes(), 0) for image in images]]
 
     assert examine("capstone", lambda images, labels: Memorised()).mistake == "accuracy"

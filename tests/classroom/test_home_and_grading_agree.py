@@ -2,9 +2,7 @@
 
 import ast
 import importlib
-import pkgutil
 import random
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -17,24 +15,23 @@ from minigraph.checker import answer_store
 from minigraph.classroom.intake.notebook_file import SubmittedCell
 from minigraph.study import catalogue
 from tests.checker import answers, solutions
+from tests.checker.answers import answers_to, helpers
 from tests.classroom.in_memory import grade, handed_in, real_lesson
 
 SEEDS = range(24)
 
 
 @cache
-def corpus():
-    """The code of each exercise's known answers, right and wrong, packed into cells."""
-    cells = defaultdict(list)
-    for found in pkgutil.walk_packages(answers.__path__, f"{answers.__name__}."):
-        module = importlib.import_module(found.name)
+def known_answers(exercise):
+    """The exercise's known answers, right and wrong, packed into cells."""
+    known, name = answers_to(exercise), EXERCISES[exercise].name
+    modules = [importlib.import_module(f"{answers.__name__}.{exercise.replace('-', '_')}"), helpers]
+    for module in modules:
         cloudpickle.register_pickle_by_value(module)
-        for known in getattr(module, "ANSWERS", []):
-            packed, name = cloudpickle.dumps(known.code), EXERCISES[known.exercise].name
-            cells[known.exercise].append(f"import pickle\n{name} = pickle.loads({packed!r})")
+    packed = [cloudpickle.dumps(one.code) for one in known]
+    for module in modules:
         cloudpickle.unregister_pickle_by_value(module)
-    assert cells.keys() >= set(solutions.QUICK)
-    return cells
+    return [f"import pickle\n{name} = pickle.loads({code!r})" for code in packed]
 
 
 def with_renamed_parameters(source):
@@ -80,7 +77,7 @@ class Student:
     def some_answer(self, exercise):
         solution = solutions.cells()[exercise][1]
         mutants = [code for _, code in solutions.mutants(exercise)]
-        choices = [solution], [with_renamed_parameters(solution)], corpus()[exercise], mutants
+        choices = [solution], [with_renamed_parameters(solution)], known_answers(exercise), mutants
         return self.rng.choice(self.rng.choice([each for each in choices if each]))
 
     def work_on(self, exercise):

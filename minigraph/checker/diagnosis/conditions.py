@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,16 +17,25 @@ if TYPE_CHECKING:
 
 MOST_VARIANTS = 48
 #: At least this share of the cases that meet a condition have to fail, for it to be worth saying.
-LEAST_SHARE = 0.4
+LEAST_SHARE = 0.6
+
+
+class Separation(NamedTuple):
+    condition: OnlyWhen
+    #: A sentence that contrasts the failure that is shown with a pass, or "".
+    contrast: str
+    #: False if the condition is only about the failures that look like the one that is shown.
+    is_whole: bool
 
 
 def find_condition(
     examination: Examination, trials: list[Trial], shown: Trial
-) -> tuple[OnlyWhen, str] | None:
-    """A condition that every failure meets, and a sentence that contrasts `shown` with a pass."""
+) -> Separation | None:
+    """A condition that every failure meets, or else every failure of the kind that is shown."""
     exercise = examination.exercise
     pool = [trial for trial in trials if exercise.is_ordinary(trial.case)]
-    if all(trial.mistake for trial in pool):
+    kind = shown.mistake and shown.mistake.kind
+    if len({trial.mistake and trial.mistake.kind or bool(trial.mistake) for trial in pool}) == 1:
         return None
     nearby = list(exercise.variants(shown.case))
     others = (
@@ -36,40 +45,70 @@ def find_condition(
     varied = examination.run_all([variant.case for variant in variants])
     pool += [shown, *varied]
     conditions = list(exercise.possible_conditions([trial.case for trial in pool]))
-    best = max(conditions, key=partial(_share_failing, pool), default=None)
-    if best is None or _share_failing(pool, best) < LEAST_SHARE:
-        return None
+    best = _separating(conditions, {trial: bool(trial.mistake) for trial in pool})
+    if best is None:
+        alike = {trial: bool(trial.mistake and trial.mistake.kind == kind) for trial in pool}
+        own = [condition for condition in conditions if condition.asks]
+        best = _separating(own, alike, least_share=0.9) if kind in ("crash", "shape") else None
+        return Separation(best, "", is_whole=False) if best else None
     pairs = zip(nearby, varied, strict=False)
     passing = [one for one, trial in pairs if not trial.mistake and not _meets(best, one.case)]
     if not passing:
-        return best, ""
+        return Separation(best, "", is_whole=True)
     # The clearest contrast is the one that changes the fewest other conditions.
     nearest = min(
         passing,
         key=lambda one: sum(_meets(c, one.case) != _meets(c, shown.case) for c in conditions),
     )
-    return best, f"It works with {nearest.has}, and fails with {nearest.instead_of}."
+    contrast = f"It works with {nearest.has}, and fails with {nearest.instead_of}."
+    return Separation(best, contrast, is_whole=True)
+
+
+def _separating(
+    conditions: list[OnlyWhen], fails: dict[Trial, bool], least_share: float = LEAST_SHARE
+) -> OnlyWhen | None:
+    """The condition that best tells the failures from the rest, or two of them together."""
+    share = partial(_share_failing, fails)
+    necessary = sorted(filter(share, conditions), key=share, reverse=True)
+    if not necessary:
+        return None
+    best = necessary[0]
+    pairs = [_both(best, other) for other in necessary[1:] if best.condition and other.condition]
+    if pairs and share(pair := max(pairs, key=share)) > share(best) + 0.1:
+        best = pair
+    return best if share(best) >= least_share else None
+
+
+def _both(first: OnlyWhen, second: OnlyWhen) -> OnlyWhen:
+    return only_when(
+        f"{first.condition}, and {second.condition}",
+        lambda case: first.test(case) and second.test(case),
+        second.asks or first.asks,
+        first.kind or second.kind,
+    )
 
 
 def _starting_points(pool: list[Trial]) -> list[Trial]:
     """The simplest failures and the simplest pass."""
     by_size = sorted(pool, key=lambda trial: getattr(trial.case, "entries", 0))
     failed, passed = ([t for t in by_size if bool(t.mistake) == kind] for kind in (True, False))
-    return [*failed[:2], passed[0], *failed[2:3]]
+    return [*failed[:2], *passed[:1], *failed[2:3]]
 
 
-def _meets(condition: OnlyWhen, case: Any) -> bool:
+def _meets(condition: OnlyWhen, case: Any) -> bool | None:
     try:
         return bool(condition.test(case))
     except (LookupError, ValueError, TypeError):  # It is about something that this case lacks.
-        return False
+        return None
 
 
-def _share_failing(pool: list[Trial], condition: OnlyWhen) -> float:
+def _share_failing(fails: dict[Trial, bool], condition: OnlyWhen) -> float:
     """Of the cases that meet the condition. It is 0 if any other case fails, or if none is left."""
-    meeting = [trial for trial in pool if _meets(condition, trial.case)]
-    failures = sum(bool(trial.mistake) for trial in meeting)
-    if len(meeting) == len(pool) or failures < sum(bool(trial.mistake) for trial in pool):
+    meeting = [trial for trial in fails if _meets(condition, trial.case)]
+    failures = sum(fails[trial] for trial in meeting)
+    others = sum(_meets(condition, trial.case) is False for trial in fails)
+    # A single case on the other side could differ in anything.
+    if others < (1 if condition.asks else 2) or failures < sum(fails.values()) or not failures:
         return 0
     return failures / len(meeting)
 
@@ -122,6 +161,7 @@ _ON_ARRAY: dict[str, Callable[[np.ndarray], Any]] = {
     "has fewer than two axes": lambda x: x.ndim < 2,
     "does not have exactly two axes": lambda x: x.ndim != 2,
     "has a negative entry": lambda x: (x < 0).any(),
+    "has only negative entries": lambda x: (x < 0).all(),
     "has an entry of 0": lambda x: (x == 0).any(),
 }
 

@@ -156,7 +156,8 @@ def _is_changed_by(name: str, change: Callable[[Array, Array], Array], mismatch:
 def offset(mismatches: Sequence[Mismatch]) -> Iterator[Explanation]:
     """Every entry is too large by one and the same number, in every case."""
     first = mismatches[0]
-    if first.differs is not None and len(mismatches) > 2:
+    is_decision = all(np.isin(mismatch.want, (0, 1)).all() for mismatch in mismatches)
+    if first.differs is not None and len(mismatches) > 2 and not is_decision:
         amount = float(np.mean(first.got - first.want))
         says = (
             f"{{what}} is always too {'large' if amount > 0 else 'small'} by {number(abs(amount))}."

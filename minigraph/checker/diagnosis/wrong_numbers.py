@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minigraph.checker.comparison import Comparison, Mismatch
+from minigraph.checker.comparison import Comparison, Mismatch, near
 from minigraph.checker.diagnosis import explanations
 from minigraph.checker.diagnosis.explanations import Explanation, Words
 from minigraph.checker.layout import MOST_ENTRIES
@@ -184,13 +184,23 @@ def _best(
     for explanation in candidates:
         if not explanation.broad and _holds(explanation.fits, simplest):
             fitting = [mismatch for mismatch in mismatches if _holds(explanation.fits, mismatch)]
-            if len(fitting) > 2 and all(_holds(explanation.allows, one) for one in passed):
+            is_telling = len(fitting) > 2 and not all(map(_could_be_chance, fitting))
+            if is_telling and all(_holds(explanation.allows, one) for one in passed):
                 return explanation, fitting
     for explanation in candidates:
         if explanation.vague and accounts_for_all(explanation):
             return explanation, mismatches
     last_resort = explanations.SHAPE if simplest.differs is None else explanations.UNEXPLAINED
     return last_resort, [mismatch for mismatch in mismatches if last_resort.fits(mismatch)]
+
+
+def _could_be_chance(mismatch: Mismatch) -> bool:
+    """A decision, or a share of a few rows, has so few values that wrong formulas often agree."""
+    return (
+        mismatch.got.size == 1
+        and 0 <= (got := mismatch.got.item()) <= 1
+        and near(np.array(420.0 * got), np.round(420.0 * got))
+    )
 
 
 def _rank(trial: Trial) -> int:

@@ -8,6 +8,7 @@ import ast
 import builtins
 import difflib
 import inspect
+import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -129,7 +130,7 @@ def _missing_attribute(site: CrashSite) -> Meaning:
         return says, f"Which line stores `self.{name}`, and does it run before this one?"
     if hasattr(np, name) and _is_array(owner):
         return says, f"NumPy has that as a function. Did you mean `np.{name}(...)`?"
-    return says, "Is that the kind of object that you expected there?"
+    return says, "Is that the right name, and the kind of object that you expected there?"
 
 
 def _node_for_value(site: CrashSite) -> Meaning:
@@ -191,11 +192,14 @@ def _matrix_product(left: Any, right: Any) -> Meaning:
     inner = left[-1], right[-2:][0]
     if inner[0] == inner[1]:
         return None
-    return (
-        f"shapes {left} and {right} have no matrix product, as {inner[0]} ≠ {inner[1]}.",
-        "The last axis of the first factor has to match the rows of the second. Write the shape "
-        "beside each factor: which order, and which transpose, gives the shape that you need?",
-    )
+    asks = "The last axis of the first factor has to match the rows of the second. "
+    if min(len(left), len(right)) > 2:
+        asks += "`@` sums over just that one axis. Over which axes does your product have to sum?"
+    elif left == right:
+        asks += "These have the same shape: do you need a matrix product, or one entry by entry?"
+    else:
+        asks += "Which order, and which transpose, gives the shape that you need?"
+    return f"shapes {left} and {right} have no matrix product, as {inner[0]} ≠ {inner[1]}.", asks
 
 
 def _truth_of_array(site: CrashSite) -> Meaning:
@@ -211,7 +215,13 @@ def _truth_of_array(site: CrashSite) -> Meaning:
     parts = (n for part in site.operands() for n in ast.walk(part) if isinstance(n, ast.expr))
     if not any(isinstance(x, np.ndarray) and x.size > 1 for x in map(site.value, parts)):
         return None
-    asks = "Each entry needs a choice of its own. Which NumPy function works entry by entry?"
+    asks = "Should that be one number? Or does each entry need its own choice, from NumPy?"
+    compared = (n for n in ast.walk(site.node) if isinstance(n, ast.Compare))
+    if any(isinstance(n.ops[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn) for n in compared):
+        asks = (
+            "Arrays are compared entry by entry. Do you mean to compare their values, or to tell "
+            "which array it is? Two inputs can hold equal values."
+        )
     return f"{word} makes one choice, but it is given a whole array.", asks
 
 
@@ -226,7 +236,10 @@ def _indexing(site: CrashSite) -> Meaning:
     if callable(owner):
         return f"{text} is a function, and can't be indexed.", "Did you mean round brackets?"
     for part in site.indices():
-        if _is_float(site.value(part)):
+        if _is_float(value := site.value(part)) and np.ndim(value):
+            asks = "Do you mean it to hold positions, or True and False for the entries to pick?"
+            return f"{_code(part)} holds floats, so it can't be an index.", asks
+        if _is_float(value):
             asks = "`/` always gives a float. Where does this one come from?"
             return f"{_code(part)} is a float, but an index has to be a whole number.", asks
     if isinstance(site.error, IndexError):
@@ -275,6 +288,9 @@ def _unpacking(site: CrashSite) -> Meaning:
     names = len(site.node.elts)
     if isinstance(site.parent, ast.Assign):
         value = site.value(site.parent.value)
+        if _shape(value) == ():
+            says = f"{_code(site.parent.value)} is one number, but the line needs {names}."
+            return says, "Which value should each of those names get?"
         has = f"has {len(value)} item(s)" if isinstance(value, list | tuple) else "does not fit"
         says = f"{_code(site.parent.value)} {has}, but the line unpacks it into {names} names."
         return says, "Does your code hold for every number of inputs, or of axes, that can occur?"
@@ -299,9 +315,28 @@ def _call(site: CrashSite) -> Meaning:
         )
     ]
     keywords = {keyword.arg or "": site.value(keyword.value) for keyword in site.node.keywords}
+    if unknown := _unknown_keyword(site, function, name, keywords):
+        return unknown
     return _wrong_arguments(site, function, name, arguments, keywords) or _misused_function(
         site, function, name, arguments
     )
+
+
+def _unknown_keyword(site: CrashSite, function: Any, name: str, keywords: Any) -> Meaning:
+    if not isinstance(site.error, TypeError):
+        return None
+    if _is_array(getattr(function, "__self__", None)):  # Its methods show no signature.
+        function = getattr(np, function.__name__, function)
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:
+        return None
+    takes_any = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
+    for word in () if takes_any else keywords.keys() - parameters.keys():
+        similar = _similar(word, parameters)
+        asks = f"Did you mean `{similar}`?" if similar else "How else can you get that effect?"
+        return f"{name} has no argument called `{word}`.", asks
+    return None
 
 
 def _wrong_arguments(
@@ -320,7 +355,8 @@ def _wrong_arguments(
             asks += " `f(*items)` passes the items of a list one by one."
         if inspect.ismethod(function):
             asks += " A method's first parameter is `self`, which the call leaves out."
-        return f"{name} takes ({takes}), but is given {len(arguments)} argument(s).", asks
+        takes = f"({takes})" if takes else "no arguments"
+        return f"{name} takes {takes}, but is given {len(arguments)} argument(s).", asks
     return None
 
 
@@ -347,16 +383,19 @@ def _misused_function(site: CrashSite, function: Any, name: str, arguments: list
     if isinstance(function, np.ufunc) and len(arguments) != function.nin:
         says = f"{name} takes {function.nin} array(s), but is given {len(arguments)}."
         return says, "NumPy writes its result into one further argument. Did you mean that?"
-    if function in (np.zeros, np.ones, np.empty) and isinstance(error, TypeError):
-        return f"{name} takes one shape, a tuple of whole numbers.", "Is that what it is given?"
+    if function in (np.zeros, np.ones, np.empty, np.ndindex) and not isinstance(error, MemoryError):
+        return f"{name} takes one shape, a tuple of whole numbers.", "Is it given a shape?"
     if function is range and any(map(_is_float, arguments)):
         return "`range` takes whole numbers, but is given a float.", "`/` always gives a float."
+    if function is range and any(isinstance(x, list | tuple | np.ndarray) for x in arguments):
+        asks = "Do you mean to loop over its items, or over their positions?"
+        return f"`range` takes a count, but is given {described(arguments[-1])}.", asks
     if getattr(function, "__name__", "") == "reshape" and isinstance(error, ValueError):
         size = np.size(owner if _is_array(owner) else first)
         says = f"`reshape` can't put {size} entries into that shape."
         return says, "Reshaping never adds or drops entries. Which of the two is not as you meant?"
     if function is len and isinstance(error, TypeError):
-        asks = "A single number has no axes. What counts the entries of an array of any shape?"
+        asks = "A single number has no axes. What do you mean to count there?"
         return f"`len` is given {described(first)}, which has no length.", asks
     is_ordering = function in (sorted, max, min) or getattr(function, "__name__", "") == "sort"
     if is_ordering and isinstance(error, TypeError) and _shape(first) is None:
@@ -370,10 +409,17 @@ def _misused_function(site: CrashSite, function: Any, name: str, arguments: list
     return None
 
 
+def _is_bad_call(error: BaseException) -> bool:
+    """Whether the checker's own call failed, and not something that the answer handed back."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    module = frame.f_globals["__name__"]
+    return module.startswith(("minigraph.checker.", "minigraph.curriculum."))
+
+
 def _by_type(site: CrashSite) -> Meaning:
     if isinstance(site.error, RecursionError):
         return "a function calls itself without end.", "What should make the recursion stop?"
-    if isinstance(site.error, TypeError) and site.line is None:
+    if isinstance(site.error, TypeError) and site.line is None and _is_bad_call(site.error):
         return (
             "it can't be called with the arguments that the exercise names.",
             "Does the `def` line list them all, in order, with `self` first in a method?",

@@ -97,15 +97,18 @@ class CrashSite:
         return dict(list(found.items())[:MOST_VALUES])
 
     def assigned_to(self, node: ast.expr) -> ast.expr | None:
-        """What the function last assigned to this variable, above the failed line."""
+        """What the function last assigned to this variable, here or in an earlier round."""
         function = self.line and definition_of(self.line.frame.f_code)
         if not (self.line and function):
             return None
+        line = self.line.number
+        loops = (loop for loop in ast.walk(function) if isinstance(loop, ast.For | ast.While))
+        ends = [end for loop in loops if loop.lineno <= line <= (end := loop.end_lineno or 0)]
         assignments = [
             statement
             for statement in ast.walk(function)
             if isinstance(statement, ast.Assign)
-            and statement.lineno < self.line.number
+            and statement.lineno <= max(ends, default=line - 1)
             and ast.unparse(node) in map(ast.unparse, statement.targets)
         ]
         return max(assignments, key=lambda one: one.lineno).value if assignments else None
@@ -122,6 +125,8 @@ def described(value: Any) -> str:
         content = {"i": " of integers", "u": " of integers", "b": " of True and False"}
         single = f", the single number {layout.text(value)}" if value.ndim == 0 else ""
         return f"an array{content.get(value.dtype.kind, '')} of shape {value.shape}{single}"
+    if isinstance(value, np.random.Generator):
+        return "a random generator"
     if isinstance(value, Node):
         return f"the node `{value.name}`"
     if isinstance(value, list | tuple) and value and all(isinstance(x, np.ndarray) for x in value):

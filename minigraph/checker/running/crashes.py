@@ -36,7 +36,11 @@ def _node_of(line: OwnLine | None) -> ast.AST | None:
 
 def _explained(mistake: Mistake, site: CrashSite, summary: str) -> Mistake:
     lines = [quote(site.line.frame.f_code, site.node) if site.line and site.node else mistake.shows]
-    lines += [f"  {text} is {described(value)}" for text, value in site.values_on_line().items()]
+    for text, value in site.values_on_line().items():
+        origin = site.assigned_to(ast.Name(text.strip("`")))
+        lines.append(
+            f"  {text} is {described(value)}" + (f", from line {origin.lineno}" if origin else "")
+        )
     shows = "\n".join(filter(None, lines))
     if (meaning := meaning_of(site)) is None:
         asks = "Which of the values on that line is not what you expected?" if site.line else ""

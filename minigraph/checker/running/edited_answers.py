@@ -5,6 +5,7 @@ import itertools
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -20,11 +21,13 @@ from minigraph.checker.running.observation import (
     fixed_randomness,
     observe_cases,
 )
-from minigraph.checker.running.small_edits import Edit, Editor
+from minigraph.checker.running.small_edits import QUESTIONS, Edit, Editor
 from minigraph.checker.running.source import Function, definition_of, quote
 from minigraph.graph import Node
 
 _NOTEBOOK_DATA = (np.ndarray, np.random.Generator, Node)
+#: The kinds of edit that are also tried two at a time, once no single edit has helped.
+_PAIRED = ("statement", "operator", "constant", "call", "confused_name", "order", "brackets")
 
 
 def _kept_as_it_is(value: Any) -> Any:
@@ -58,6 +61,15 @@ def notebook_data_in(answer: Any) -> list[str]:
     return []
 
 
+def _pairs(edits: list[Edit]) -> Iterator[Edit]:
+    """Two edits at once, the likeliest pairs first."""
+    for i, second in enumerate(edits):
+        fields = {(id(node), field) for node, field, _ in second.changes}
+        for first in edits[:i]:
+            if not any((id(node), field) in fields for node, field, _ in first.changes):
+                yield Edit(first.place, first.changes + second.changes, parts=(first, second))
+
+
 class _Edits:
     """The edits of an answer, numbered. They are worked out only as far as they are needed."""
 
@@ -72,10 +84,16 @@ class _Edits:
             for function in functions
             if (definition := definition_of(function.__code__))
         }
+        likely: dict[FunctionType, list[Edit]] = {function: [] for function in editors}
         for kinds in zip(*(editor.kinds() for editor in editors.values()), strict=True):
             for (function, editor), kind in zip(editors.items(), kinds, strict=True):
-                for node in editor.nodes:
-                    yield from ((function, editor, edit) for edit in kind(node))
+                name = kind.__name__
+                for edit in (edit for node in editor.nodes for edit in kind(node)):
+                    edit = replace(edit, asks=edit.asks or QUESTIONS[name], kind=name)
+                    likely[function] += [edit] * (name in _PAIRED)
+                    yield function, editor, edit
+        for function, edits in likely.items():
+            yield from ((function, editors[function], pair) for pair in _pairs(edits))
 
     def get(self, number: int) -> tuple[FunctionType, Editor, Edit] | None:
         self._found += itertools.islice(self._rest, max(number + 1 - len(self._found), 0))
@@ -91,10 +109,14 @@ class _Edits:
 _cached_edits: Callable[[tuple[FunctionType, ...]], _Edits] = lru_cache(maxsize=1)(_Edits)
 
 
-def _edits_of(answer: Any, method: str) -> _Edits:
+def functions_at_fault(answer: Any, method: str) -> tuple[FunctionType, ...]:
     """A fault in one method of a node is seldom mended in the other."""
     other = {"forward": "backward", "backward": "forward"}.get(method)
-    return _cached_edits(tuple(f for f in _own_functions(answer) if f.__name__ != other))
+    return tuple(function for function in _own_functions(answer) if function.__name__ != other)
+
+
+def _edits_of(answer: Any, method: str) -> _Edits:
+    return _cached_edits(functions_at_fault(answer, method))
 
 
 def _compiled(definition: Function, edit: Edit, original: CodeType) -> CodeType | None:
@@ -143,16 +165,17 @@ def observe_edit(
         return observe_cases(_edits_of(answer, method).applied(number, answer), observer, cases)
 
 
-def place_of_edit(answer: Any, method: str, number: int) -> list[str]:
-    """The line that an edit changes, and the notebook's variable that it replaces, if any."""
+def places_of_edit(answer: Any, method: str, number: int) -> list[list[str]]:
+    """For each place of an edit: its line, question and kind, and the name that it replaces."""
     found = _edits_of(answer, method).get(number)
     assert found is not None
-    function, editor, edit = found
-    name, place = getattr(edit.place, "id", ""), edit.place
-    # To mark a single name or number would all but show the edit.
-    if isinstance(place, ast.Name | ast.Constant) and name not in editor.notebook_names:
-        place = editor.parents[place]
-    return [
-        quote(function.__code__, place if hasattr(place, "lineno") else edit.place),
-        name if name in editor.notebook_names else "",
-    ]
+    function, editor, whole = found
+    places = []
+    for edit in whole.parts or [whole]:
+        name, place = getattr(edit.place, "id", ""), edit.place
+        # To mark a single name or number would all but show the edit.
+        if isinstance(place, ast.Name | ast.Constant) and edit.kind != "notebook_variable":
+            place = editor.parents[place]
+        quoted = quote(function.__code__, place if hasattr(place, "lineno") else edit.place)
+        places.append([quoted, edit.asks, edit.kind, name])
+    return places

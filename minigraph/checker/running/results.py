@@ -30,6 +30,9 @@ def numbers(value: Any, what: str = "the result") -> Array:
             "Arithmetic on a node builds another node. Did you mean its value?",
             vague=True,
         )
+    if isinstance(value, list | tuple) and any(isinstance(item, Node) for item in value):
+        says = f"{what} holds nodes, not numbers."
+        raise Mistake("crash", says, "Do you keep the node itself, or its value?", vague=True)
     if isinstance(value, np.ndarray) and value.size > MOST_ENTRIES:
         raise Mistake("shape", f"{what} has the enormous shape {value.shape}.", vague=True)
     try:
@@ -67,12 +70,17 @@ def require_unchanged(before: Mapping[str, Any], after: Mapping[str, Any]) -> No
             continue
         asks = (
             "`+=`, `*=` and `x[...] =` write into the caller's array, also under another name. "
-            "Which line could make a new array instead?"
+            "Can you make a new array, so that the caller's is the same afterwards?"
             if isinstance(old, np.ndarray)
             else "Methods such as `pop`, `sort` and `reverse` change a list itself. Can you do "
             "without them, or work on a copy?"
         )
         says = f"it changes `{name}` in place, and the caller still needs it."
+        if "." in name:
+            says = f"it changes `{name}`, and the caller still needs it."
+            asks = (
+                "Which line assigns to it, or writes into it? Can you use a variable of your own?"
+            )
         raise Mistake("mutation", says, asks, f"`{name}` afterwards: {layout.text(new, digits=9)}")
 
 

@@ -36,15 +36,37 @@ _FAMILIES = [family.split() for line in _CONFUSED.splitlines() for family in lin
 _KEYWORDS: list[dict[str, Any]] = [
     {"axis": 0},
     {"axis": 1},
+    {"axis": (1, 2)},
+    {"axis": (0, 1, 2)},
     {"keepdims": True},
     {"axis": 1, "keepdims": True},
 ]
 _REDUCING = {"sum", "mean", "max", "min", "std", "var", "argmax", "argsort", "any", "prod"}
 _WRAPPERS = """
-    -E; E.T; E.copy(); E.value; E.grad; 1 - E; E + 1; E - 1; 2 * E; E / 2; E ** 2; E[::-1]; E()
+    -E; E.T; E.copy(); E.value; E.grad; E.shape; 1 - E; E + 1; E - 1; 2 * E; E / 2; E ** 2; E[::-1]
     np.abs(E); np.sqrt(E); np.sum(E); np.mean(E); len(E); E[0]; E[:, None]; not E; Variable(E)
+    E(); [E]; np.exp(E); np.log(E); float(E); list(E); range(E); E - np.inf
 """
 _WITH_NAME = "E * N; E / N; E + N; E - N; E / len(N); E / N.size"
+
+#: What to ask about the place of each kind of edit. No question gives its edit away.
+QUESTIONS = {
+    "notebook_variable": "Which of your own values did you mean there?",
+    "statement": "Is that line in the right place? Its indentation decides how often it runs.",
+    "deletion": "What does that line change, and should it?",
+    "operator": "Is each operator there the one that you mean?",
+    "constant": "Is each number there the right one?",
+    "call": "Does that call get the right arguments, in the right way?",
+    "confused_name": "Does that do what you need, or does something with a related name?",
+    "assignment": "What should happen to the value that was there before?",
+    "order": "Are its parts in the right order?",
+    "brackets": "Which part of that is worked out first? Are the brackets where they belong?",
+    "part": "Does every part of it belong there?",
+    "variable": "Is each value there the one that you mean?",
+    "slice_bound": "Where should that slice start and stop, and with what step?",
+    "wrapped": "Is that quite the value that you need? Think of its sign, size, shape and type.",
+    "extra_term": "Work that out by hand. Is it the whole quantity that you need there?",
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +75,12 @@ class Edit:
 
     place: ast.AST
     changes: tuple[tuple[ast.AST, str, Any], ...]
+    #: A question that fits better than the one for its whole kind.
+    asks: str = ""
+    #: The method of `Editor` that made it.
+    kind: str = ""
+    #: For two edits at once, the two.
+    parts: tuple["Edit", ...] = ()
 
 
 class Editor:
@@ -68,6 +96,7 @@ class Editor:
         self.function = function
         stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)]
         arguments = [n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)]
+        self.arguments = arguments
         own = [ast.unparse(n) for n in self.nodes if _is_own_attribute(n)]
         names = dict.fromkeys([*arguments, *stored, *own, *["self.value"] * ("self" in arguments)])
         self.variables = [name for name in names if name not in ("self", "_")]
@@ -76,8 +105,8 @@ class Editor:
         """The likeliest kinds come first, and those that add code last."""
         return [
             *(self.notebook_variable, self.statement, self.operator, self.constant, self.call),
-            *(self.confused_name, self.assignment, self.order, self.part, self.variable),
-            *(self.slice_bound, self.wrapped, self.extra_term),
+            *(self.confused_name, self.assignment, self.order, self.brackets, self.deletion),
+            *(self.part, self.variable, self.slice_bound, self.wrapped, self.extra_term),
         ]
 
     def _put(self, old: ast.AST, new: Any) -> tuple[ast.AST, str, Any]:
@@ -89,8 +118,8 @@ class Editor:
                 return parent, field, new
         raise LookupError(old)
 
-    def _replaced(self, old: ast.AST, new: ast.AST) -> Edit:
-        return Edit(old, (self._put(old, new),))
+    def _replaced(self, old: ast.AST, new: ast.AST, asks: str = "") -> Edit:
+        return Edit(old, (self._put(old, new),), asks)
 
     def _is_operand(self, node: ast.AST) -> bool:
         """Whether this expression stands for a value, and not for a function or a module."""
@@ -99,6 +128,14 @@ class Editor:
         is_module = isinstance(node, ast.Name) and node.id not in self.variables
         is_value = isinstance(node, ast.expr) and not isinstance(node, ast.Slice | ast.Starred)
         return is_value and _is_read(node) and not is_called and not is_module
+
+    def _is_sole_use(self, node: ast.AST) -> bool:
+        """Whether this is the one use of an assigned variable. Its own line is the better place."""
+        uses = [
+            n for n in self.nodes if isinstance(n, ast.Name) and n.id == getattr(node, "id", "")
+        ]
+        assigned = [n for n in uses if isinstance(self.parents[n], ast.Assign) and not _is_read(n)]
+        return len(uses) == 2 and len(assigned) == 1 and vars(node)["id"] not in self.arguments
 
     def _variables_for(self, node: ast.AST) -> list[str]:
         """Never the container that the statement fills: a list inside itself can hang NumPy."""
@@ -118,16 +155,27 @@ class Editor:
             uses = [n for n in self.nodes if isinstance(n, ast.Name) and n.id == node.id]
             for name in self.variables if uses[0] is node else ():
                 yield Edit(node, tuple((use, "id", name) for use in uses))
+            if uses[0] is node and "self.value" in self.variables:
+                own = ast.Assign([ast.Name(node.id, ast.Store())], _filled(f"self.{node.id}"))
+                yield Edit(node, ((self.function, "body", [own, *vars(self.function)["body"]]),))
 
     def statement(self, node: Any) -> Iterator[Edit]:
-        """Drop it, return it, swap it with the next, or move it into or out of a block."""
+        """Keep its result, swap it with the next, or move it into or out of a block."""
         block = getattr(self.parents[node], "body", None) if isinstance(node, ast.stmt) else None
         if not isinstance(block, list) or node not in block:
             return
         parent, i = self.parents[node], block.index(node)
         before, after = block[:i], block[i + 1 :]
         if isinstance(node, ast.Expr | ast.Assign) and not after:
-            yield Edit(node, ((parent, "body", [*before, ast.Return(node.value)]),))
+            returning = (parent, "body", [*before, ast.Return(node.value)])
+            yield Edit(node, (returning,), "What becomes of the result of that line?")
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call | ast.BinOp):
+            used = {ast.unparse(part) for part in ast.walk(node.value)}
+            for name in filter(used.__contains__, self.variables):
+                kept = ast.Assign([_as_target(name)], node.value)
+                yield self._replaced(node, kept, "What becomes of the result of that line?")
+        if isinstance(node, ast.Assign) and isinstance(parent, ast.For | ast.While):
+            yield from self._under_another_name(node, after)
         if isinstance(parent, ast.For | ast.While | ast.If) and not (before and after):
             owner, field, outer = self._put(parent, parent)
             j = outer.index(parent) + (not after)
@@ -140,11 +188,25 @@ class Editor:
             inward = (after[0], "body", [node, *after[0].body])
             yield Edit(node, (inward, (parent, "body", before + after)))
         if after:
-            yield Edit(node, ((parent, "body", [*before, after[0], node, *after[1:]]),))
+            swapped = (parent, "body", [*before, after[0], node, *after[1:]])
+            yield Edit(node, (swapped,), "Do this line and the next run in the right order?")
         if isinstance(node, ast.If):
-            yield Edit(node, ((parent, "body", [*before, *node.body, *after]),))
-            yield self._replaced(node, ast.While(node.test, node.body, []))
-        yield self._replaced(node, ast.Pass())
+            asks = "When, and how many times, should that block run?"
+            yield Edit(node, ((parent, "body", [*before, *node.body, *after]),), asks)
+            yield self._replaced(node, ast.While(node.test, node.body, []), asks)
+
+    def _under_another_name(self, assignment: Any, later: list[ast.stmt]) -> Iterator[Edit]:
+        if isinstance(target := assignment.targets[0], ast.Name):
+            uses = (n for line in later for n in ast.walk(line) if isinstance(n, ast.Name))
+            renamed = [target, *(use for use in uses if use.id == target.id)]
+            asks = (
+                f"That line overwrites `{target.id}`. Does the next round still need the old one?"
+            )
+            yield Edit(assignment, tuple((use, "id", "_renamed") for use in renamed), asks)
+
+    def deletion(self, node: Any) -> Iterator[Edit]:
+        if isinstance(node, ast.stmt):
+            yield self._replaced(node, ast.Pass())
 
     def operator(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
@@ -154,7 +216,8 @@ class Editor:
             yield from (Edit(node, ((node, "op", other()),)) for other in others)
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
             for other in _OPERATORS.get(type(node.ops[0]), _COMPARISONS):
-                yield Edit(node, ((node, "ops", [other()]),))
+                asks = "Is that the right comparison, also when the two sides are equal?"
+                yield Edit(node, ((node, "ops", [other()]),), asks)
 
     def constant(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.Constant) and isinstance(value := node.value, int | float):
@@ -197,24 +260,50 @@ class Editor:
             total = ast.BinOp(_filled(ast.unparse(node.target)), node.op, node.value)
             for value in (total, node.value):
                 yield self._replaced(node, ast.Assign([node.target], value))
+        if isinstance(node, ast.Assign) and len(node.targets) > 1:
+            each = ast.Tuple([node.value] * len(node.targets), ast.Load())
+            apart = ast.Assign([ast.Tuple(node.targets, ast.Store())], each)
+            yield self._replaced(node, apart, "How many objects does that line make?")
         if isinstance(node, ast.Assign) and len(node.targets) == 1:
             target = node.targets[0]
+            if isinstance(target, ast.Name) and target.id in self.arguments:
+                held = ast.Attribute(_filled(target.id), "value", ast.Store())
+                asks = "Does that change the object that was passed in, or only your name for it?"
+                yield Edit(node, ((node, "targets", [held]),), asks)
+            yield self._replaced(node, ast.Expr(node.value), "What does that line assign?")
             if isinstance(target, ast.Name | ast.Attribute | ast.Subscript):
                 for operator in (ast.Add, ast.Sub, ast.Mult):
                     total = ast.BinOp(_filled(ast.unparse(target)), operator(), node.value)
                     yield Edit(node, ((node, "value", total),))
 
+    def brackets(self, node: Any) -> Iterator[Edit]:
+        """Group the same parts in another way."""
+        groupings: list[ast.AST] = []
+        match node:
+            case ast.BinOp(ast.BinOp(a, first, b), second, c):
+                groupings += [ast.BinOp(a, first, ast.BinOp(b, second, c))]
+                if isinstance(c, ast.Constant):  # `a * b * 2` for `a * b ** 2`
+                    power = ast.BinOp(a, first, ast.BinOp(b, ast.Pow(), c))
+                    yield self._replaced(node, power, QUESTIONS["operator"])
+            case ast.BinOp(ast.Call(function, [a, *more], keywords), operator, b):
+                groupings += [ast.Call(function, [ast.BinOp(a, operator, b), *more], keywords)]
+            case ast.Call(function, [ast.BinOp(a, operator, b), *more], keywords):
+                groupings += [ast.BinOp(ast.Call(function, [a, *more], keywords), operator, b)]
+            case ast.Call(outer, [ast.Call(inner, arguments, keywords)], []):
+                groupings += [ast.Call(inner, [ast.Call(outer, arguments, [])], keywords)]
+            case ast.Compare(ast.BinOp(a, operator, b), comparisons, others):
+                groupings += [ast.BinOp(a, operator, ast.Compare(b, comparisons, others))]
+        match node:
+            case ast.BinOp(a, first, ast.BinOp(b, second, c)):
+                groupings += [ast.BinOp(ast.BinOp(a, first, b), second, c)]
+            case ast.Call(function, [*rest, a, b], keywords):
+                groupings += [ast.Call(function, [*rest, ast.Tuple([a, b], ast.Load())], keywords)]
+        yield from (self._replaced(node, grouping) for grouping in groupings)
+
     def order(self, node: Any) -> Iterator[Edit]:
-        """Swap two operands, arguments or items, or move a pair of brackets."""
-        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Pow):
-            if not isinstance(node.op, ast.Add | ast.Mult):
-                yield self._replaced(node, ast.BinOp(node.right, node.op, node.left))
-            if isinstance(left := node.left, ast.BinOp):
-                inner = ast.BinOp(left.right, node.op, node.right)
-                yield self._replaced(node, ast.BinOp(left.left, left.op, inner))
-        if isinstance(node, ast.BinOp) and isinstance(right := node.right, ast.BinOp):
-            inner = ast.BinOp(node.left, node.op, right.left)
-            yield self._replaced(node, ast.BinOp(inner, right.op, right.right))
+        """Swap two operands, arguments or items."""
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div | ast.MatMult):
+            yield self._replaced(node, ast.BinOp(node.right, node.op, node.left))
         field = {ast.Call: "args", ast.Tuple: "elts", ast.List: "elts"}.get(type(node), "")
         items = getattr(node, field, [])
         for i, j in itertools.combinations(range(len(items)), 2):
@@ -251,22 +340,36 @@ class Editor:
         yield Edit(node, ((node, "lower", node.upper), (node, "upper", node.lower)))
         if node.lower and node.upper:
             yield Edit(node, ((node, "upper", ast.BinOp(node.lower, ast.Add(), node.upper)),))
+        if not (node.lower or node.upper or node.step):
+            for name in self.variables:
+                asks = "A `:` takes every row. Which entries do you mean to pick?"
+                yield self._replaced(node, _filled(f"np.arange(len({name}))"), asks)
         for name in self.variables if node.step is None else ():
             yield Edit(node, ((node, "step", _filled(name)),))
 
     def wrapped(self, node: Any) -> Iterator[Edit]:
-        if self._is_operand(node) and not isinstance(node, ast.Constant | ast.Tuple):
+        is_plain = isinstance(node, ast.Constant | ast.Tuple) or self._is_sole_use(node)
+        if self._is_operand(node) and not is_plain:
+            is_new_array = ast.unparse(node).startswith(("np.zeros", "np.ones", "np.empty"))
+            asks = "Is that the right array to start from?" if is_new_array else ""
             for template in _WRAPPERS.replace("\n", ";").split(";"):
                 if template.strip():
-                    yield self._replaced(node, _filled(template.strip(), node))
+                    yield self._replaced(node, _filled(template.strip(), node), asks)
 
     def extra_term(self, node: Any) -> Iterator[Edit]:
         """Multiply, divide, add or subtract a variable, at the top of an expression."""
-        if self._is_operand(node) and not isinstance(self.parents[node], ast.BinOp | ast.Attribute):
+        is_inside = isinstance(self.parents[node], ast.BinOp | ast.Attribute)
+        if self._is_operand(node) and not is_inside and not self._is_sole_use(node):
             for template, name in itertools.product(
                 _WITH_NAME.split("; "), self._variables_for(node)
             ):
                 yield self._replaced(node, _filled(template.replace("N", name, 1), node))
+
+
+def _as_target(name: str) -> Any:
+    target = _filled(name)
+    target.ctx = ast.Store()
+    return target
 
 
 def _is_read(node: ast.AST) -> bool:

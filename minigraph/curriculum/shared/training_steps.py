@@ -22,7 +22,11 @@ SHORT_BATCH = only_when(
 )
 #: For each wrong way to take a step: its kind, what to say, and what to ask.
 STEP_SLIPS: dict[str, tuple[str, str, str]] = {
-    "no update": ("not-written", "the weights never move.", "Where is the update?"),
+    "no update": (
+        "not-written",
+        "the weights never move.",
+        "Is there an update, and does it get the weights?",
+    ),
     "uphill": ("sign", "the weights move uphill.", "Which way does a gradient point?"),
     "early update": (
         "order",
