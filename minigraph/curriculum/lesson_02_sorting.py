@@ -318,7 +318,7 @@ class _NeededNodes(_GraphExercise):
                     got,
                     [node.name for node in needed_nodes(nodes[place])],
                     "Two paths can lead to one node. How do you know that you have been there?",
-                    "The target counts too. Do you go on to the inputs of its inputs?",
+                    "The target counts, and so do the inputs of inputs. Where is that node added?",
                 )
             except Mistake as mistake:
                 mistake.says = f"with the target {nodes[place].name}, {mistake.says}"

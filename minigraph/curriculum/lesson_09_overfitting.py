@@ -272,7 +272,7 @@ def _dropout_slips(kind: str, as_answer: Callable[..., Any]) -> list[Slip]:
         Slip(kind, says, asks, as_answer(formula))
         for says, asks, formula in [
             (
-                "{what} is not scaled up for the units that were dropped.",
+                "{what} does not scale up the units that are kept.",
                 "Only a share 1 − rate of the units is kept. What makes up for the rest?",
                 lambda x, mask, rate: x * mask,
             ),
@@ -282,7 +282,7 @@ def _dropout_slips(kind: str, as_answer: Callable[..., Any]) -> list[Slip]:
                 lambda x, mask, rate: x * mask / rate,
             ),
             (
-                "{what} is scaled down for the units that were dropped, instead of up.",
+                "{what} scales the kept units down, instead of up.",
                 "If only one unit in four is kept, how much does it have to count?",
                 lambda x, mask, rate: x * mask * (1 - rate),
             ),

@@ -163,6 +163,7 @@ def _optimizer(method: str, name: str, slips: Iterable[str], *settings: Any, **m
         observe=_several_steps,
         inputs=[
             Inputs(w="1", w_grad="3 1", learning_rate=0.1),
+            Inputs(w="2", w_grad="3 2", learning_rate=0.1),
             Inputs(w="2", w_grad="4 2", b="2", b_grad="4 2", learning_rate=0.5),
             *(
                 Inputs(w="3 2", w_grad="4 3 2", b="2", b_grad="4 2", learning_rate=0.2, **setting)

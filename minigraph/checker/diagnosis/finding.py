@@ -8,6 +8,7 @@ from minigraph.checker.diagnosis.explanations import UNEXPLAINED
 from minigraph.checker.diagnosis.location import Location, locate
 from minigraph.checker.examination import Examination, Trial
 from minigraph.checker.report import Mistake, wrap
+from minigraph.checker.running.crashes import PYTHON_SAYS
 from minigraph.checker.running.edited_answers import notebook_data_in
 from minigraph.checker.running.tracing import MOST_STEPS, follow
 
@@ -18,7 +19,7 @@ _OPENINGS = {
         "The other is",
     ],
     "both": ["Two small changes together make every case pass. One is in", "The other is in"],
-    "some": ["One small change makes this case and others pass, though not all. It is in"],
+    "some": ["A small change makes this case and others pass, though not all. It is in"],
 }
 
 
@@ -42,6 +43,8 @@ def _with_condition(
     if (found := find_condition(examination, trials, shown)) is None:
         return mistake
     condition, contrast, is_whole = found
+    if _is_explained_crash(mistake) and not condition.asks:
+        return mistake  # A general condition adds nothing to what the error means.
     when = " ".join(filter(None, [condition.says.replace("{what}", "the result"), contrast]))
     if not is_whole:  # Other cases fail in another way, so the condition is about this symptom.
         when = when.replace("it fails only", "that happens only")
@@ -56,6 +59,10 @@ def _with_condition(
         asks=condition.asks or mistake.asks,
         shows=mistake.as_evidence(),
     )
+
+
+def _is_explained_crash(mistake: Mistake) -> bool:
+    return mistake.kind == "crash" and PYTHON_SAYS in mistake.shows
 
 
 def _with_place(
@@ -82,12 +89,12 @@ def _pointing_at(mistake: Mistake, location: Location) -> Mistake:
     needs, places = location
     if needs == "either" and (own := [place for place in places if place.line in mistake.shows]):
         needs, places = "one", own  # A crash shows its own line, which needs no rival.
-    is_explained = mistake.kind == "crash" and "Python says" in mistake.shows
-    asks = mistake.asks if is_explained or not mistake.vague else ""
+    asks = mistake.asks if _is_explained_crash(mistake) or not mistake.vague else ""
+    asks = "" if needs == "both" else asks
     paragraphs = []
     for words, place in zip(_OPENINGS[needs], places, strict=True):
         quoted = "that line." if place.quoted in mistake.shows else place.quoted
-        is_worth_asking = not asks or place.kind == "statement" or needs == "both"
+        is_worth_asking = not asks or place.kind in ("statement", "sequence")
         paragraphs.append(f"{words} {quoted}" + f"\n{wrap(place.asks)}" * is_worth_asking)
     return replace(mistake, asks=asks).also(*paragraphs)
 

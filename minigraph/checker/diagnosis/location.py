@@ -76,12 +76,14 @@ class _Search:
                     return
             elif tries_left and not self.found:
                 tries_left -= 1
-                place, *more = self._places(number)
-                if more or place.kind in ("deletion", "part"):  # Doing less suits some cases.
+                places = self._places(number)
+                # Doing less, or in another order, suits some cases whatever the slip.
+                kinds = {place.kind for place in places}
+                if len(kinds) > 1 or kinds & {"deletion", "part", "sequence"}:
                     continue
                 mended = sum(self._passes(number, self.failed))
                 if mended > most_mended and all(self._passes(number, self.others)):
-                    most_mended, self.partial = mended, Location("some", [place])
+                    most_mended, self.partial = mended, Location("some", places[:1])
 
     def _is_last(self, places: list[Place]) -> bool:
         """Note the places of an edit that mends every case. Says whether the search is over."""
@@ -93,7 +95,7 @@ class _Search:
         # Added code, or two edits, can make up for almost any slip. So they are no rivals.
         if len(places) > 1 or (places[0].adds_code and not first.adds_code):
             return True
-        if places[0].line != first.line:
+        if places[0].line != first.line and not first.kind == places[0].kind == "statement":
             self.found = Location("either", [first, places[0]])
         return self.found.needs == "either"
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from minigraph.checker import layout
 from minigraph.checker.learner_code import OwnLine
-from minigraph.checker.running.source import definition_of, node_at, parents_in, tree_of
+from minigraph.checker.running.source import node_at, parents_in, tree_of
 from minigraph.graph import Node
 
 #: The value of an expression that can't be worked out again.
@@ -33,6 +33,14 @@ class CrashSite:
     def parent(self) -> Any:
         tree = self.line and tree_of(self.line.frame.f_code)
         return parents_in(tree).get(self.node) if tree else None
+
+    @cached_property
+    def function(self) -> ast.FunctionDef | None:
+        """The `def` around the failed expression."""
+        tree, node = self.line and tree_of(self.line.frame.f_code), self.node
+        while tree and node and not isinstance(node, ast.FunctionDef):
+            node = parents_in(tree).get(node)
+        return node if tree else None
 
     def value(self, node: ast.expr | None) -> Any:
         """The value of a part of the failed expression, or UNKNOWN."""
@@ -96,9 +104,21 @@ class CrashSite:
                 found[f"`{text}`"] = value
         return dict(list(found.items())[:MOST_VALUES])
 
+    def nodes_so_far(self) -> list[Any]:
+        """The syntax nodes of the failed function, down to the failed line."""
+        function = self.function
+        if not (self.line and function):
+            return []
+        return [n for n in ast.walk(function) if getattr(n, "lineno", 0) <= self.line.number]
+
+    def loop_that_sets(self, variable: ast.expr) -> ast.For | None:
+        loops = (node for node in self.nodes_so_far() if isinstance(node, ast.For))
+        name = ast.unparse(variable)
+        return next((n for n in loops if name in map(ast.unparse, ast.walk(n.target))), None)
+
     def assigned_to(self, node: ast.expr) -> ast.expr | None:
         """What the function last assigned to this variable, here or in an earlier round."""
-        function = self.line and definition_of(self.line.frame.f_code)
+        function = self.function
         if not (self.line and function):
             return None
         line = self.line.number

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from minigraph.checker.given import was_given
+from minigraph.checker.running.common_confusions import QUESTIONS
 from minigraph.checker.running.copies import Copier, global_names
 from minigraph.checker.running.memory import memory_capped
 from minigraph.checker.running.observation import (
@@ -21,13 +22,13 @@ from minigraph.checker.running.observation import (
     fixed_randomness,
     observe_cases,
 )
-from minigraph.checker.running.small_edits import QUESTIONS, Edit, Editor
+from minigraph.checker.running.small_edits import Edit, Editor
 from minigraph.checker.running.source import Function, definition_of, quote
 from minigraph.graph import Node
 
 _NOTEBOOK_DATA = (np.ndarray, np.random.Generator, Node)
 #: The kinds of edit that are also tried two at a time, once no single edit has helped.
-_PAIRED = ("statement", "operator", "constant", "call", "confused_name", "order", "brackets")
+_PAIRED = {"statement", "operator", "constant", "call", "confused_name", "order", "brackets"}
 
 
 def _kept_as_it_is(value: Any) -> Any:

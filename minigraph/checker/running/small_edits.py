@@ -6,67 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from minigraph.checker.running.common_confusions import (
+    COMPARISONS,
+    FAMILIES,
+    KEYWORDS,
+    OPERATORS,
+    QUESTIONS,
+    REDUCING,
+    WITH_NAME,
+    WRAPPERS,
+)
 from minigraph.checker.running.source import Function, parents_in
-
-_OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub, ast.Mult],
-    ast.Sub: [ast.Add, ast.Mult],
-    ast.Mult: [ast.MatMult, ast.Div, ast.Add],
-    ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.FloorDiv: [ast.Div],
-    ast.Mod: [ast.FloorDiv],
-    ast.MatMult: [ast.Mult],
-    ast.Pow: [ast.Mult],
-    ast.BitAnd: [ast.BitOr],
-    ast.BitOr: [ast.BitAnd],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.In: [ast.NotIn],
-    ast.NotIn: [ast.In],
-}
-_COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
-_CONFUSED = """
-    sum mean prod max; max min maximum minimum; argmax argmin max argsort sort; std var mean
-    zeros ones zeros_like ones_like; empty zeros; any all; exp log sqrt square abs sign
-    log2 log10 log; round int; ceil floor; size ndim shape; value grad; inputs outputs
-    append extend add; keys values items; dot multiply; shuffle permutation; set list sorted
-    Add Mul; forward backward; Input Variable
-"""
-_FAMILIES = [family.split() for line in _CONFUSED.splitlines() for family in line.split(";")]
-_KEYWORDS: list[dict[str, Any]] = [
-    {"axis": 0},
-    {"axis": 1},
-    {"axis": (1, 2)},
-    {"axis": (0, 1, 2)},
-    {"keepdims": True},
-    {"axis": 1, "keepdims": True},
-]
-_REDUCING = {"sum", "mean", "max", "min", "std", "var", "argmax", "argsort", "any", "prod"}
-_WRAPPERS = """
-    -E; E.T; E.copy(); E.value; E.grad; E.shape; 1 - E; E + 1; E - 1; 2 * E; E / 2; E ** 2; E[::-1]
-    np.abs(E); np.sqrt(E); np.sum(E); np.mean(E); len(E); E[0]; E[:, None]; not E; Variable(E)
-    E(); [E]; np.exp(E); np.log(E); float(E); list(E); range(E); E - np.inf
-"""
-_WITH_NAME = "E * N; E / N; E + N; E - N; E / len(N); E / N.size"
-
-#: What to ask about the place of each kind of edit. No question gives its edit away.
-QUESTIONS = {
-    "notebook_variable": "Which of your own values did you mean there?",
-    "statement": "Is that line in the right place? Its indentation decides how often it runs.",
-    "deletion": "What does that line change, and should it?",
-    "operator": "Is each operator there the one that you mean?",
-    "constant": "Is each number there the right one?",
-    "call": "Does that call get the right arguments, in the right way?",
-    "confused_name": "Does that do what you need, or does something with a related name?",
-    "assignment": "What should happen to the value that was there before?",
-    "order": "Are its parts in the right order?",
-    "brackets": "Which part of that is worked out first? Are the brackets where they belong?",
-    "part": "Does every part of it belong there?",
-    "variable": "Is each value there the one that you mean?",
-    "slice_bound": "Where should that slice start and stop, and with what step?",
-    "wrapped": "Is that quite the value that you need? Think of its sign, size, shape and type.",
-    "extra_term": "Work that out by hand. Is it the whole quantity that you need there?",
-}
 
 
 @dataclass(frozen=True)
@@ -105,7 +55,8 @@ class Editor:
         """The likeliest kinds come first, and those that add code last."""
         return [
             *(self.notebook_variable, self.statement, self.operator, self.constant, self.call),
-            *(self.confused_name, self.assignment, self.order, self.brackets, self.deletion),
+            *(self.confused_name, self.assignment, self.order, self.brackets),
+            *(self.sequence, self.deletion),
             *(self.part, self.variable, self.slice_bound, self.wrapped, self.extra_term),
         ]
 
@@ -125,7 +76,9 @@ class Editor:
         """Whether this expression stands for a value, and not for a function or a module."""
         parent = self.parents[node]
         is_called = isinstance(parent, ast.Call) and parent.func is node
-        is_module = isinstance(node, ast.Name) and node.id not in self.variables
+        root = node.value if isinstance(node, ast.Attribute) else node
+        is_module = isinstance(root, ast.Name) and root.id not in (*self.variables, "self")
+        is_module = is_module or ast.unparse(node) == "self"
         is_value = isinstance(node, ast.expr) and not isinstance(node, ast.Slice | ast.Starred)
         return is_value and _is_read(node) and not is_called and not is_module
 
@@ -160,7 +113,7 @@ class Editor:
                 yield Edit(node, ((self.function, "body", [own, *vars(self.function)["body"]]),))
 
     def statement(self, node: Any) -> Iterator[Edit]:
-        """Keep its result, swap it with the next, or move it into or out of a block."""
+        """Keep its result, or move it into or out of a block."""
         block = getattr(self.parents[node], "body", None) if isinstance(node, ast.stmt) else None
         if not isinstance(block, list) or node not in block:
             return
@@ -187,9 +140,6 @@ class Editor:
         if after and isinstance(after[0], ast.For | ast.While):
             inward = (after[0], "body", [node, *after[0].body])
             yield Edit(node, (inward, (parent, "body", before + after)))
-        if after:
-            swapped = (parent, "body", [*before, after[0], node, *after[1:]])
-            yield Edit(node, (swapped,), "Do this line and the next run in the right order?")
         if isinstance(node, ast.If):
             asks = "When, and how many times, should that block run?"
             yield Edit(node, ((parent, "body", [*before, *node.body, *after]),), asks)
@@ -204,18 +154,25 @@ class Editor:
             )
             yield Edit(assignment, tuple((use, "id", "_renamed") for use in renamed), asks)
 
+    def sequence(self, node: Any) -> Iterator[Edit]:
+        block = getattr(self.parents[node], "body", None)
+        if isinstance(block, list) and node in block[:-1]:
+            i = block.index(node)
+            swapped = [*block[:i], block[i + 1], node, *block[i + 2 :]]
+            yield Edit(node, ((self.parents[node], "body", swapped),))
+
     def deletion(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.stmt):
             yield self._replaced(node, ast.Pass())
 
     def operator(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
-            others = _OPERATORS.get(type(node.op), [])
+            others = OPERATORS.get(type(node.op), [])
             if isinstance(getattr(node, "right", None), ast.Constant):
                 others = [*others, ast.Pow]
             yield from (Edit(node, ((node, "op", other()),)) for other in others)
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
-            for other in _OPERATORS.get(type(node.ops[0]), _COMPARISONS):
+            for other in OPERATORS.get(type(node.ops[0]), COMPARISONS):
                 asks = "Is that the right comparison, also when the two sides are equal?"
                 yield Edit(node, ((node, "ops", [other()]),), asks)
 
@@ -230,8 +187,8 @@ class Editor:
             return
         for keyword in node.keywords:
             yield Edit(node, ((node, "keywords", [k for k in node.keywords if k is not keyword]),))
-        if getattr(node.func, "attr", "") in _REDUCING:
-            for added in _KEYWORDS:
+        if getattr(node.func, "attr", "") in REDUCING:
+            for added in KEYWORDS:
                 more = [ast.keyword(name, ast.Constant(value)) for name, value in added.items()]
                 yield Edit(node, ((node, "keywords", node.keywords + more),))
         for argument in node.args:
@@ -245,7 +202,7 @@ class Editor:
         if field is None or getattr(node, field) in self.variables:
             return
         name = getattr(node, field)
-        others = [other for family in _FAMILIES if name in family for other in family]
+        others = [other for family in FAMILIES if name in family for other in family]
         for other in dict.fromkeys(others):
             if other != name:
                 yield Edit(node, ((node, field, other),))
@@ -297,7 +254,9 @@ class Editor:
             case ast.BinOp(a, first, ast.BinOp(b, second, c)):
                 groupings += [ast.BinOp(ast.BinOp(a, first, b), second, c)]
             case ast.Call(function, [*rest, a, b], keywords):
-                groupings += [ast.Call(function, [*rest, ast.Tuple([a, b], ast.Load())], keywords)]
+                paired = ast.Call(function, [*rest, ast.Tuple([a, b], ast.Load())], keywords)
+                asks = "How many arguments should that call get? A shape is a single one."
+                yield self._replaced(node, paired, asks)
         yield from (self._replaced(node, grouping) for grouping in groupings)
 
     def order(self, node: Any) -> Iterator[Edit]:
@@ -351,19 +310,22 @@ class Editor:
         is_plain = isinstance(node, ast.Constant | ast.Tuple) or self._is_sole_use(node)
         if self._is_operand(node) and not is_plain:
             is_new_array = ast.unparse(node).startswith(("np.zeros", "np.ones", "np.empty"))
-            asks = "Is that the right array to start from?" if is_new_array else ""
-            for template in _WRAPPERS.replace("\n", ";").split(";"):
-                if template.strip():
-                    yield self._replaced(node, _filled(template.strip(), node), asks)
+            for asks, template in _templates(WRAPPERS):
+                asks = "Is that the right array to start from?" if is_new_array else asks
+                yield self._replaced(node, _filled(template, node), asks)
 
     def extra_term(self, node: Any) -> Iterator[Edit]:
-        """Multiply, divide, add or subtract a variable, at the top of an expression."""
+        """Combine the whole of an expression with a variable."""
         is_inside = isinstance(self.parents[node], ast.BinOp | ast.Attribute)
-        if self._is_operand(node) and not is_inside and not self._is_sole_use(node):
-            for template, name in itertools.product(
-                _WITH_NAME.split("; "), self._variables_for(node)
-            ):
-                yield self._replaced(node, _filled(template.replace("N", name, 1), node))
+        if self._is_operand(node) and not is_inside:
+            for asks, template in _templates(WITH_NAME):
+                if "[" in template or not self._is_sole_use(node):
+                    for name in self._variables_for(node):
+                        yield self._replaced(node, _filled(template.replace("N", name), node), asks)
+
+
+def _templates(by_question: dict[str, str]) -> Iterator[tuple[str, str]]:
+    return ((asks, one) for asks, several in by_question.items() for one in several.split("; "))
 
 
 def _as_target(name: str) -> Any:

@@ -47,6 +47,8 @@ class _Tracer(Watchdog):
         names = {**frame.f_globals, **frame.f_locals}
         texts = [ast.unparse(part) for part in getattr(target, "elts", [target])]
         with suppress(Exception):  # The line raised an error, so it has left no value.
+            if "empty" in ast.unparse(assignment.value):
+                return  # Its entries are whatever was in memory.
             values = ", ".join(f"{text} = {layout.text(eval(text, names), 4)}" for text in texts)
             self.steps[f"line {assignment.lineno}: {values}"[:120]] = None
 

@@ -1,0 +1,128 @@
+"""Errors about a name, an attribute or a missing value."""
+
+import ast
+import builtins
+import inspect
+
+import numpy as np
+
+from minigraph.checker.running.crash_meanings.values import (
+    Meaning,
+    is_array,
+    quoted,
+    similar_name,
+)
+from minigraph.checker.running.crash_site import CrashSite, described
+from minigraph.graph import GraphError, Node
+
+_NOT_YET = {
+    "value": "A node gets its value when it is fed or computed. Has that happened by this line? "
+    "To build a graph, use the node itself.",
+    "grad": "A node gets its gradient in a backward pass. Has it been given one by this line?",
+}
+
+
+def unknown_name(site: CrashSite) -> Meaning:
+    if not isinstance(site.error, NameError):
+        return None
+    name = site.error.name or getattr(site.node, "id", "that variable")
+    if isinstance(site.error, UnboundLocalError) and (
+        name in site.names or hasattr(builtins, name)
+    ):
+        says = f"the function has a variable called `{name}`, which hides the `{name}` outside it."
+        return says, "Can your variable have another name?"
+    if isinstance(site.error, UnboundLocalError):
+        asks = "A name that a function assigns to is its own. Where does it get its first value?"
+        return f"`{name}` is used before it has a value.", asks
+    says = f"there is no name `{name}` here."
+    if hasattr(site.locals.get("self"), name):
+        return says, f"The object has an attribute of that name. Did you mean `self.{name}`?"
+    if similar := similar_name(name, [*site.names, *dir(builtins)]):
+        return says, f"Did you mean `{similar}`?"
+    if hasattr(np, name):
+        return says, f"NumPy has a function of that name. Did you mean `np.{name}`?"
+    known = ", ".join(f"`{other}`" for other in site.locals if other.isidentifier()) or "nothing"
+    return says, f"At that point the function knows {known}. Where should `{name}` come from?"
+
+
+def hidden_argument(site: CrashSite) -> Meaning:
+    if not (site.line and isinstance(site.error, AttributeError | TypeError)):
+        return None
+    code = site.line.frame.f_code
+    for operand in site.operands():
+        loop = site.loop_that_sets(operand)
+        if loop and ast.unparse(operand) in code.co_varnames[: code.co_argcount]:
+            says = f"the loop in line {loop.lineno} hides the argument {quoted(operand)}."
+            return says, "Can the loop's variable have a name of its own?"
+    return None
+
+
+def unexpected_none(site: CrashSite) -> Meaning:
+    if not isinstance(site.error, TypeError | AttributeError | ValueError):
+        return None
+    for operand in site.operands():
+        value = site.value(operand)
+        if isinstance(value, list | tuple) and any(item is None for item in value):
+            return f"{quoted(operand)} holds a None.", "Should that have had a value by now?"
+        if value is not None or isinstance(operand, ast.Constant):
+            continue
+        says = f"{quoted(operand)} is None"
+        if isinstance(operand, ast.Attribute) and isinstance(site.value(operand.value), Node):
+            asks = _NOT_YET.get(operand.attr, "Which line should have set it by now?")
+            return f"{says}: that node has none yet.", asks
+        origin = operand if isinstance(operand, ast.Call) else site.assigned_to(operand)
+        if isinstance(origin, ast.Call):
+            called, function = quoted(origin.func), site.value(origin.func)
+            if inspect.isfunction(getattr(function, "__func__", function)):
+                return f"{called} returns None.", f"Is a `return` missing in {called}?"
+            if getattr(origin.func, "attr", "") != "get":
+                asks = "That call changes something in place. Do you need its result at all?"
+                return f"{says}, because {called} returns nothing.", asks
+        return f"{says}.", "Which line should have given it a value by now?"
+    return None
+
+
+def missing_attribute(site: CrashSite) -> Meaning:
+    error = site.error
+    if not isinstance(error, AttributeError):
+        return None
+    name, owner = error.name, error.obj
+    if name is None and isinstance(site.node, ast.Attribute):  # An assignment leaves both empty.
+        name, owner = site.node.attr, site.value(site.node.value)
+    if name is None:
+        return None
+    text = quoted(site.node.value) if isinstance(site.node, ast.Attribute) else "that object"
+    if owner is None:
+        return f"{text} is None, so it has no `{name}`.", "What should have given it a value?"
+    if is_array(owner) and name in ("value", "grad", "inputs"):
+        return f"{text} is already an array, not a node.", f"Do you need `.{name}` there?"
+    if isinstance(owner, Node) and hasattr(np.ndarray, name) and text != "`self`":
+        return f"{text} is a node, and only arrays have `{name}`.", "Did you mean its value?"
+    if isinstance(owner, list | tuple | int | float) and hasattr(np.ndarray, name):
+        says = f"{text} is a plain Python {type(owner).__name__}, and only arrays have `{name}`."
+        return says, "Which of your values is the array that you meant?"
+    what = text if inspect.ismodule(owner) or text == "`self`" else f"{text}, {described(owner)},"
+    says = f"{what} has no `{name}`."
+    if similar := similar_name(name, dir(owner)):
+        return says, f"Did you mean `{similar}`?"
+    if text == "`self`":
+        if name in site.locals:
+            return says, f"There is an argument or a variable called `{name}`. Did you mean that?"
+        return says, f"Which line stores `self.{name}`, and does it run before this one?"
+    if hasattr(np, name) and is_array(owner):
+        return says, f"NumPy has that as a function. Did you mean `np.{name}(...)`?"
+    return says, "Is that the right name, and the kind of object that you expected there?"
+
+
+def node_for_value(site: CrashSite) -> Meaning:
+    if not isinstance(site.error, TypeError | GraphError):
+        return None
+    if isinstance(site.node, ast.Call):
+        module = getattr(site.value(site.node.func), "__module__", None) or "numpy"
+        if module.partition(".")[0] not in ("numpy", "builtins", "math"):
+            return None
+    for operand in site.operands():
+        if isinstance(site.value(operand), Node) and quoted(operand) != "`self`":
+            asks = "Do you need the node itself there, or something that it holds?"
+            return f"{quoted(operand)} is a node, not an array or a list.", asks
+    return None
