@@ -1,12 +1,13 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from traitlets.config import Config
 
 import minigraph
-from minigraph.check import MISTAKES, examine
+from minigraph.check import EXERCISES, MISTAKES, examine
 from minigraph.graph import DECLARATIONS
 from tests.checker.solutions import ROOT
 from tests.checker.test_reports import ByRows
@@ -51,6 +52,13 @@ def test_links_lead_somewhere(page):
 def test_the_readme_shows_a_real_diagnosis():
     report = str(examine("mse-backward", ByRows))
     assert report.partition("\n\n  One small")[0] in TEXT["README.md"]
+
+
+def test_the_counts_of_exercises_are_right():
+    assert f"{len(EXERCISES)} checked exercises" in TEXT["README.md"]
+    rows = re.findall(r"exercises/([\w-]+)/.*\| (\d+) \| \d+ \|$", TEXT["syllabus.md"], re.M)
+    counts = Counter(exercise.lesson for exercise in EXERCISES.values())
+    assert {lesson: int(count) for lesson, count in rows} == counts
 
 
 def test_every_public_name_and_kind_of_mistake_is_documented():

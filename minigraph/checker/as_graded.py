@@ -10,7 +10,7 @@ from typing import Any
 
 from minigraph.checker import given
 from minigraph.checker.exercise import Exercise
-from minigraph.checker.running.copies import Copier
+from minigraph.checker.running.copy_answer import Copier
 
 OWN_PACKAGE = "mylib"
 

@@ -11,8 +11,8 @@ import numpy as np
 from minigraph.checker.cases import Case, Draw, Inputs, Variant
 from minigraph.checker.comparison import Comparison, Expected, Mismatch, Results, near
 from minigraph.checker.diagnosis import explanations
-from minigraph.checker.diagnosis.conditions import counted, general_conditions
 from minigraph.checker.diagnosis.explanations import Explanation
+from minigraph.checker.diagnosis.failing_conditions import counted, general_conditions
 from minigraph.checker.diagnosis.wrong_numbers import NumbersDiagnosis
 from minigraph.checker.exercise import Exercise
 from minigraph.checker.report import Mistake

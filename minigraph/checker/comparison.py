@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Case
 from minigraph.checker.jacobian import NumericJacobian
 from minigraph.graph import Array
@@ -103,4 +103,6 @@ class Mismatch:
         if want.dtype != bool and abs(want).max(initial=0) > 1e-3:
             want = want.round(8)  # To hide the noise of numeric differences.
         is_numeric = self.what in self.comparison.expected.jacobians
-        return layout.comparison(got, want, self.differs, "numeric" if is_numeric else "expected")
+        return case_text.comparison(
+            got, want, self.differs, "numeric" if is_numeric else "expected"
+        )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from minigraph.checker.cases import Case, Variant
-from minigraph.checker.running.attempt import Attempt
+from minigraph.checker.running.plain_test_attempt import Attempt
 from minigraph.checker.slips import OnlyWhen
 from minigraph.checker.watchdog import Limits
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Case, Draw, Inputs
 from minigraph.checker.compared_exercise import ComparedExercise, Slips
 from minigraph.checker.comparison import Expected, Mismatch, Results
-from minigraph.checker.diagnosis import chain_rule, wrong_values
+from minigraph.checker.diagnosis import chain_rule, wrong_forward
 from minigraph.checker.diagnosis.explanations import Explanation
 from minigraph.checker.jacobian import NumericJacobian
 from minigraph.checker.numeric_differentiation import refuse_numeric_differentiation
@@ -104,11 +104,11 @@ class NodeExercise(ComparedExercise):
             if abs(got.sum() - want) > slack + 1e-4 * abs(got).sum() + 1e-6:
                 raise Mistake(
                     "ties",
-                    f"where values tie, {what} adds up to {layout.number(got.sum())}, "
-                    f"not {layout.number(float(want))}.",
+                    f"where values tie, {what} adds up to {case_text.number(got.sum())}, "
+                    f"not {case_text.number(float(want))}.",
                     "If all the tied values grow by 1, how much does the output grow? They may "
                     "share that gradient in any way that keeps its total.",
-                    f"yours     {layout.text(got)}",
+                    f"yours     {case_text.text(got)}",
                 )
         return "It agrees with the numeric gradients." if self.backward else None
 
@@ -119,7 +119,7 @@ class NodeExercise(ComparedExercise):
     def explanations(self, mismatches: list[Mismatch]) -> Iterator[Explanation]:
         if self.backward:
             return chain_rule.explanations_of_gradient(self, mismatches)
-        return wrong_values.explanations_of_value(
+        return wrong_forward.explanations_of_value(
             self, super().explanations(mismatches), mismatches
         )
 

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import given, layout
+from minigraph.checker import case_text, given
 from minigraph.checker.as_graded import OWN_PACKAGE, GradedView
-from minigraph.checker.diagnosis.finding import best_finding
+from minigraph.checker.diagnosis.best_finding import best_finding
 from minigraph.checker.examination import Answer, Examination, Halted, LocalAnswer, Trial
 from minigraph.checker.exercise import Exercise
 from minigraph.checker.learner_code import MOST_PRINTED
 from minigraph.checker.remote import NeedsLocalAnswer, RemoteAnswer
 from minigraph.checker.report import CheckFailed, Mistake, Report, show, wrap
-from minigraph.checker.running.copies import Copier
-from minigraph.checker.running.definitions import not_written, syntax_error_in
+from minigraph.checker.running.copy_answer import Copier
+from minigraph.checker.running.definition_mistakes import not_written, syntax_error_in
 
 FRESH_CASES = 4
 #: How often in a row a fresh case has to fail, on new numbers each time, to count.
@@ -164,7 +164,7 @@ def failure(exercise: Exercise, trial: Trial, seed: int | None) -> Report:
     assert mistake is not None
     shows = [mistake.shows]
     if trial.case is not None and (mistake.vague or not mistake.halts):
-        shows = [exercise.about, layout.assignments(exercise.shown(trial.case)), mistake.shows]
+        shows = [exercise.about, case_text.assignments(exercise.shown(trial.case)), mistake.shows]
     details = ["\n".join(filter(None, shows)), wrap(mistake.asks), _printed(trial)]
     headline = f"{exercise.title}: {mistake.says}"
     return Report(exercise.id, False, headline, mistake.kind, details, seed, mistake.credit)

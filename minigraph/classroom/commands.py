@@ -49,7 +49,7 @@ def grade(lesson: str, student: str, force: bool, **settings: Any) -> None:
 
 
 def report(lesson: str) -> None:
-    from minigraph.classroom.pages.report import write_report  # slow, as it loads the checker
+    from minigraph.classroom.pages.class_report import write_report  # slow, as it loads the checker
 
     course = open_course(Path.cwd()).coursedir
     common, page, sheet = write_report(course, find_lesson(course, lesson))

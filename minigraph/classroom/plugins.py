@@ -9,7 +9,7 @@ from traitlets.config import Config
 from traitlets.config.loader import LazyConfigValue
 
 from minigraph.classroom.course.folders import matching
-from minigraph.classroom.course.release import ClearLeftovers
+from minigraph.classroom.course.strip_model_answers import ClearLeftovers
 from minigraph.classroom.grading.autograde import PipelineExporter
 from minigraph.classroom.intake.exchange import Collect, ReleaseFeedback
 from minigraph.classroom.marks.export import Export

@@ -10,9 +10,9 @@ from minigraph.checker.diagnosis.explanations import Explanation, is_sum_of
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import returned
+from minigraph.checker.running.result_checks import returned
 from minigraph.checker.slips import Slip, only_when
-from minigraph.curriculum.shared.building import forward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import forward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import SHAPE_PAIRS, when_broadcast
 from minigraph.graph import Array, Input, Node, run
 from minigraph.nodes import Add, Mul

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Variant
 from minigraph.checker.exercise import Exercise, Piece
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.crashes import crash, is_deliberate
-from minigraph.checker.running.results import numbers, returned
+from minigraph.checker.running.result_checks import numbers, returned
 from minigraph.checker.slips import only_when
 from minigraph.curriculum.shared import pass_graphs
-from minigraph.curriculum.shared.building import in_lesson
+from minigraph.curriculum.shared.exercise_builders import in_lesson
 from minigraph.curriculum.shared.pass_graphs import Graph, PassExercise, first_wrong, on_second_call
-from minigraph.curriculum.shared.training_size import small_graph
+from minigraph.curriculum.shared.speed_trials import small_graph
 from minigraph.graph import Input, Node, edges_of, forward_pass, in_degrees, kahn_sort, needed_nodes
 
 Edges = dict[Any, list[Any]]
@@ -71,11 +71,11 @@ def _with_vertices(edges: Edges) -> Edges:
 
 
 def _name_of(item: Any) -> str:
-    return item.name if isinstance(item, _Vertex | Node) else layout.text(item)
+    return item.name if isinstance(item, _Vertex | Node) else case_text.text(item)
 
 
 def _listed(names: Any) -> str:
-    return layout.text([_Vertex(name, 0) for name in names])
+    return case_text.text([_Vertex(name, 0) for name in names])
 
 
 def _called_twice(call: Callable[[Edges], Any], edges: Edges) -> Any:
@@ -90,7 +90,7 @@ def _called_twice(call: Callable[[Edges], Any], edges: Edges) -> Any:
                 "mutation",
                 "it changes `edges`, which the caller still needs.",
                 "Could you count down numbers of your own, instead of removing edges?",
-                f"`edges` afterwards: {layout.text(handed)}",
+                f"`edges` afterwards: {case_text.text(handed)}",
             )
     _require_same(results)
     return results[0]
@@ -156,7 +156,7 @@ class _GraphExercise(Exercise):
 
     def shown(self, edges: Edges) -> Mapping[str, Any]:
         is_large = len(edges) > 12
-        words = layout.Words("30 diamonds, each on top of the last: 91 nodes")
+        words = case_text.Words("30 diamonds, each on top of the last: 91 nodes")
         return {"edges": words if is_large else _with_vertices(edges)}
 
     def is_ordinary(self, edges: Edges) -> bool:
@@ -187,7 +187,7 @@ class _InDegrees(_GraphExercise):
         if got == (want := in_degrees(edges)):
             return
         rows = (
-            "{" + ", ".join(f"{k}: {layout.text(n)}" for k, n in d.items()) + "}"
+            "{" + ", ".join(f"{k}: {case_text.text(n)}" for k, n in d.items()) + "}"
             for d in (got, want)
         )
         shows = "yours     {}\nexpected  {}".format(*rows)
@@ -291,7 +291,7 @@ class _NeededNodes(_GraphExercise):
     """The target is the last node of a sorted order, and then the one before that."""
 
     def shown(self, edges: Edges) -> Mapping[str, Any]:
-        return {**super().shown(edges), "target": layout.Words(kahn_sort(edges)[-1])}
+        return {**super().shown(edges), "target": case_text.Words(kahn_sort(edges)[-1])}
 
     @staticmethod
     def observe(answer: Any, edges: Edges) -> list[list[str]]:

@@ -7,7 +7,7 @@ import numpy as np
 from minigraph.checker.cases import Between, Case, Inputs
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.slips import Corner, OnlyWhen, Slip, only_when
-from minigraph.curriculum.shared.building import forward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import forward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import ELEMENTWISE
 from minigraph.graph import Array
 from minigraph.nodes import MSE, Linear, Sigmoid

@@ -11,7 +11,7 @@ from minigraph.checker.comparison import near
 from minigraph.checker.diagnosis.explanations import Explanation
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.slips import Corner, Slip
-from minigraph.curriculum.shared.building import in_lesson
+from minigraph.curriculum.shared.exercise_builders import in_lesson
 from minigraph.graph import Array
 from minigraph.numeric import central_difference, numeric_gradient, relative_error
 

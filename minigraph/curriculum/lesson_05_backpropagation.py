@@ -13,11 +13,11 @@ from minigraph.checker.exercise import Piece
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import require_unchanged
+from minigraph.checker.running.result_checks import require_unchanged
 from minigraph.checker.slips import Corner, Slip, only_when
 from minigraph.curriculum import lesson_01_graphs
 from minigraph.curriculum.shared import pass_graphs
-from minigraph.curriculum.shared.building import backward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import backward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import BROADCAST_BACKWARD, SHAPE_PAIRS
 from minigraph.curriculum.shared.pass_graphs import (
     Graph,
@@ -27,9 +27,9 @@ from minigraph.curriculum.shared.pass_graphs import (
     first_wrong,
     on_second_call,
 )
-from minigraph.curriculum.shared.training_size import BATCH, node_on, small_graph
+from minigraph.curriculum.shared.speed_trials import BATCH, node_on, small_graph
 from minigraph.graph import Node, Shape, backward_pass, forward_pass
-from minigraph.graph.calls import local_gradients
+from minigraph.graph.node_calls import local_gradients
 from minigraph.nodes import unbroadcast
 
 #: Each shape of `grad`, with the shapes to sum it down to.

@@ -3,10 +3,10 @@
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.slips import Slip
 from minigraph.curriculum import lesson_03_forward
-from minigraph.curriculum.shared import training_size
-from minigraph.curriculum.shared.building import backward_of, in_lesson
+from minigraph.curriculum.shared import speed_trials
+from minigraph.curriculum.shared.exercise_builders import backward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import ELEMENTWISE
-from minigraph.curriculum.shared.training_size import BATCH, node_on
+from minigraph.curriculum.shared.speed_trials import BATCH, node_on
 from minigraph.nodes.activations import sigmoid
 
 SIGMOID = backward_of(
@@ -35,7 +35,7 @@ MEAN_SQUARED_ERROR = backward_of(
 )
 LINEAR = backward_of(
     lesson_03_forward.LINEAR,
-    node_on(*training_size.LINEAR),
+    node_on(*speed_trials.LINEAR),
     scale_hint="`forward` takes no average. If the loss does, isn't that already in `grad`?",
 )
 SWISH = NodeExercise("swish-repair", "Swish", formula=lambda x: x * sigmoid(x), inputs=ELEMENTWISE)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Inputs
 from minigraph.checker.comparison import Mismatch, near
 from minigraph.checker.diagnosis.explanations import Explanation
@@ -15,10 +15,10 @@ from minigraph.checker.exercise import Piece
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.functions import several
-from minigraph.checker.running.results import numbers, require_unchanged, returned
+from minigraph.checker.running.result_checks import numbers, require_unchanged, returned
 from minigraph.checker.slips import Corner, Slip
-from minigraph.curriculum.shared import training_size, training_steps
-from minigraph.curriculum.shared.building import in_lesson
+from minigraph.curriculum.shared import speed_trials, training_steps
+from minigraph.curriculum.shared.exercise_builders import in_lesson
 from minigraph.curriculum.shared.randomness import (
     SeededExercise,
     new_seed,
@@ -41,7 +41,7 @@ SGD_UPDATE = FunctionExercise(
     "sgd_update",
     reference=sgd_update,
     also_borrowed=[SGD.step],
-    piece=Piece("sgd_update", lambda update: update(training_size.trainables(), 0.01)),
+    piece=Piece("sgd_update", lambda update: update(speed_trials.trainables(), 0.01)),
     formula=sgd_update,
     observe=partial(one_update, may_clear=True),
     inputs=update_inputs(),
@@ -157,7 +157,9 @@ class _Minibatches(SeededExercise):
             arrays = [numbers(batch, "a batch") for batch in batches]
             if any(batch.ndim != 1 for batch in arrays):
                 says = "the result has to be a list of batches, each a flat array of row numbers."
-                raise Mistake("shape", says, shows=f"yours     {layout.text(result)}", vague=True)
+                raise Mistake(
+                    "shape", says, shows=f"yours     {case_text.text(result)}", vague=True
+                )
             if any(np.asarray(batch).dtype.kind == "f" and len(batch) for batch in batches):
                 raise Mistake("crash", "the row numbers are floats, which can't index an array.")
             return [batch.astype(int) for batch in arrays]
@@ -166,7 +168,7 @@ class _Minibatches(SeededExercise):
 
     def judge(self, case: Any, observed: Any) -> None:
         n, size, batches = case["n"], case["batch_size"], observed[0]
-        shows = f"yours     {layout.text([batch.tolist() for batch in batches])}"
+        shows = f"yours     {case_text.text([batch.tolist() for batch in batches])}"
         sizes, wanted = [len(b) for b in batches], [min(size, n - i) for i in range(0, n, size)]
         if sizes != wanted:
             says, asks = _wrong_sizes(sizes, wanted, size)

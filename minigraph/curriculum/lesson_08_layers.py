@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Draw, Inputs
 from minigraph.checker.comparison import differing, near
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import numbers, require_unchanged, unpacked
+from minigraph.checker.running.result_checks import numbers, require_unchanged, unpacked
 from minigraph.checker.slips import Corner, Slip
 from minigraph.curriculum.shared import training_steps
-from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import backward_of, forward_of, in_lesson
 from minigraph.curriculum.shared.node_cases import ELEMENTWISE
 from minigraph.curriculum.shared.randomness import (
     SeededExercise,
@@ -24,7 +24,7 @@ from minigraph.curriculum.shared.randomness import (
     require_seeded,
     three_draws,
 )
-from minigraph.curriculum.shared.training_size import BATCH, node_on
+from minigraph.curriculum.shared.speed_trials import BATCH, node_on
 from minigraph.curriculum.shared.training_steps import Network, batches_of, flawed_step
 from minigraph.graph import (
     Array,
@@ -256,7 +256,7 @@ def _require_network(case: Any, got: Array) -> None:
         if near(got, output):
             raise Mistake("structure", says, asks)
     marks = differing(got, want) if got.shape == want.shape else None
-    shows = layout.comparison(got, want, marks, "expected")
+    shows = case_text.comparison(got, want, marks, "expected")
     asks = "Draw it. What lies between x and the end?"
     raise Mistake("structure", "the graph computes something else.", asks, shows, vague=True)
 

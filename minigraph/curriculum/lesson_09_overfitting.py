@@ -13,16 +13,16 @@ from minigraph.checker.diagnosis.explanations import Explanation
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import numbers, require_unchanged, unpacked
+from minigraph.checker.running.result_checks import numbers, require_unchanged, unpacked
 from minigraph.checker.slips import Corner, Slip, only_when
-from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import backward_of, forward_of, in_lesson
 from minigraph.curriculum.shared.randomness import (
     SeededExercise,
     new_seed,
     require_seeded,
     three_draws,
 )
-from minigraph.curriculum.shared.training_size import BATCH, both_passes, values
+from minigraph.curriculum.shared.speed_trials import BATCH, both_passes, values
 from minigraph.curriculum.shared.updates import (
     SEVERAL_TRAINABLES,
     one_update,

@@ -11,8 +11,8 @@ from minigraph.checker.diagnosis.chain_rule import is_linear
 from minigraph.checker.diagnosis.explanations import Explanation, axis_sets
 from minigraph.checker.function_exercise import FunctionExercise
 from minigraph.checker.slips import Corner, Slip
-from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
-from minigraph.curriculum.shared.training_size import BATCH, both_passes, node_on, values
+from minigraph.curriculum.shared.exercise_builders import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.speed_trials import BATCH, both_passes, node_on, values
 from minigraph.graph import Array
 from minigraph.metrics import accuracy
 from minigraph.nodes import Softmax, SoftmaxCrossEntropy

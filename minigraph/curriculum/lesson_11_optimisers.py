@@ -11,10 +11,10 @@ from minigraph.checker.comparison import Mismatch, near
 from minigraph.checker.diagnosis.explanations import Explanation
 from minigraph.checker.exercise import Piece
 from minigraph.checker.function_exercise import FunctionExercise
-from minigraph.checker.running.definitions import require_method
+from minigraph.checker.running.definition_mistakes import require_method
 from minigraph.checker.slips import Corner, Slip, only_when
-from minigraph.curriculum.shared import training_size
-from minigraph.curriculum.shared.building import in_lesson
+from minigraph.curriculum.shared import speed_trials
+from minigraph.curriculum.shared.exercise_builders import in_lesson
 from minigraph.curriculum.shared.updates import SEVERAL_TRAINABLES, changes_by, take_trainables
 from minigraph.graph import Array, Node
 from minigraph.training.optimizers import SGD, Adam
@@ -218,6 +218,6 @@ EXERCISES = in_lesson(
         {"beta1": 0.6, "beta2": 0.8},
         {"epsilon": 0.3},
         reference=Adam,
-        piece=Piece("Adam", lambda kind: kind(0.001).step(training_size.trainables())),
+        piece=Piece("Adam", lambda kind: kind(0.001).step(speed_trials.trainables())),
     ),
 )

@@ -15,12 +15,12 @@ from minigraph.checker.exercise import Exercise
 from minigraph.checker.jacobian import NumericJacobian
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import numbers, returned
+from minigraph.checker.running.result_checks import numbers, returned
 from minigraph.checker.slips import Corner, Slip, only_when
 from minigraph.checker.watchdog import Limits
-from minigraph.curriculum.shared.building import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.exercise_builders import backward_of, forward_of, in_lesson
+from minigraph.curriculum.shared.speed_trials import node_on
 from minigraph.curriculum.shared.training_runs import repeatable_training, why_it_fails
-from minigraph.curriculum.shared.training_size import node_on
 from minigraph.graph import Array, GraphError
 from minigraph.metrics import accuracy
 from minigraph.nodes import Conv2D, MaxPool

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.graph.calls import compute, local_gradients
 from minigraph.graph.checks import checked_gradient, no_single_loss
 from minigraph.graph.node import Node
+from minigraph.graph.node_calls import compute, local_gradients
 from minigraph.graph.sort import Feed, topological_sort
 
 

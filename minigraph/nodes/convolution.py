@@ -11,8 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minigraph.arguments import whole_number
 from minigraph.graph import Array, Gradients, Node
+from minigraph.setting_checks import whole_number
 
 
 def window_count(length: int, size: int, stride: int, padding: int = 0) -> int:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from minigraph.study.training_toolkit import Toolkit
+    from minigraph.study.train_on_answers import Toolkit
 
 
 def begin() -> None:
@@ -32,7 +32,7 @@ def begin() -> None:
 
 def allow_skipping(*exercises: str) -> None:
     """Let the rest of this cell run even if the answers to these exercises are still blank."""
-    from minigraph.study.skipping import fill_in_if_blank
+    from minigraph.study.skipped_exercises import fill_in_if_blank
 
     notebook = inspect.stack(0)[1].frame.f_globals
     for exercise in exercises:
@@ -48,8 +48,8 @@ def toolkit(module: str | None = None) -> Toolkit:
     from minigraph.checker import answer_store
     from minigraph.checker.report import show
     from minigraph.study.answer_store import FolderStore
-    from minigraph.study.piece_trials import Pieces, usable_pieces
-    from minigraph.study.training_toolkit import Toolkit
+    from minigraph.study.train_on_answers import Toolkit
+    from minigraph.study.trial_training import Pieces, usable_pieces
 
     def pieces_beside(module: str) -> Pieces:
         with answer_store.using(FolderStore(Path(module).resolve().parents[1])):

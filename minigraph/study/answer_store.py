@@ -8,13 +8,13 @@ from minigraph.checker.answer_store import Memory
 from minigraph.checker.learner_code import silenced
 from minigraph.checker.report import show
 from minigraph.study import own_library, progress
-from minigraph.study.export.history import Definition, parse
+from minigraph.study.export.executed_statements import Definition, parse
 from minigraph.study.export.modules import builds_on
 from minigraph.study.export.selection import ExportError, select
 from minigraph.study.folder import LIBRARY, current_folder, notebook_shell
+from minigraph.study.global_names import names_in_statement
 from minigraph.study.library_files import exported, path_of
 from minigraph.study.record import FolderRecord, RecordError, changing, read
-from minigraph.study.scopes import names_in_statement
 
 
 class FolderStore:

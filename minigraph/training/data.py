@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minigraph.arguments import whole_number
 from minigraph.graph import Array, Shape, ShapeError
+from minigraph.setting_checks import whole_number
 
 
 def standardise(train: Any, test: Any) -> tuple[Any, Any]:

@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from minigraph.arguments import whole_number
 from minigraph.graph import (
     Array,
     GraphError,
@@ -24,6 +23,7 @@ from minigraph.graph import (
 )
 from minigraph.graph.sort import Sort
 from minigraph.nodes import LIBRARY_NODES
+from minigraph.setting_checks import whole_number
 from minigraph.training import archive
 from minigraph.training.archive import FilePath
 from minigraph.training.data import as_rows, real_numbers

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.arguments import non_negative
 from minigraph.graph import Array, GraphError, Node
+from minigraph.setting_checks import non_negative
 
 #: A number, or a function from the count of steps taken so far to a number.
 LearningRate = float | Callable[[int], float]

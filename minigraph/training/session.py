@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minigraph import graph
-from minigraph.arguments import whole_number
 from minigraph.graph import Array, Input, Node, edges_of, kahn_sort, run
 from minigraph.graph.sort import Sort
 from minigraph.nodes import MSE
+from minigraph.setting_checks import whole_number
 from minigraph.training import archive
 from minigraph.training.archive import FileError, FilePath
 from minigraph.training.data import minibatches

@@ -17,12 +17,12 @@ from minigraph.training.layers import Dense
 from minigraph.training.optimizers import Adam
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Menu, Settings, Slider
-from minigraph.widgets.shared.engine import Engine, Trainer, node_that_uses
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import BLUE, GREY, ORANGE, Caption
 from minigraph.widgets.shared.image_grid import scale_around_zero
+from minigraph.widgets.shared.picture_and_caption import BLUE, GREY, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
 from minigraph.widgets.shared.score_curves import LiveLossCurves
+from minigraph.widgets.shared.small_network import Engine, Trainer, node_that_uses
 
 EPOCHS, EPOCHS_PER_FRAME = 2000, 4
 #: There are this many points to train on, and as many again are held out.

@@ -14,7 +14,6 @@ from minigraph.training.layers.base import find
 from minigraph.training.model import Model
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Menu
-from minigraph.widgets.shared.frame import FAINT, INK, ORANGE, Caption, Frame
 from minigraph.widgets.shared.image_grid import (
     ImageGrid,
     as_images,
@@ -22,8 +21,9 @@ from minigraph.widgets.shared.image_grid import (
     scale_to_unit,
     sign_legend,
 )
+from minigraph.widgets.shared.learner_errors import finite, guarded
+from minigraph.widgets.shared.picture_and_caption import FAINT, INK, ORANGE, Caption, Frame
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import finite, guarded
 
 MISTAKES, WEIGHTS = 15, 12
 

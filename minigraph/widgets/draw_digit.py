@@ -10,11 +10,11 @@ from PIL import Image, ImageDraw
 from minigraph.graph import Array, Constant, run
 from minigraph.nodes import Softmax
 from minigraph.training.model import Model
-from minigraph.widgets.shared import front_end, show
+from minigraph.widgets.shared import notebook_events, show
 from minigraph.widgets.shared.controls import DrawingPad
-from minigraph.widgets.shared.frame import BLUE, FAINT, ORANGE, Caption
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, finite
+from minigraph.widgets.shared.picture_and_caption import BLUE, FAINT, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import call_with_time_limit, finite
 
 Strokes = Sequence[Sequence[Sequence[float]]]
 #: In MNIST, a digit fills a box of 20 pixels in an image of 28, and a line is about 2.4 wide.
@@ -64,7 +64,7 @@ def draw_digit(model: Model) -> Any:
             f"The second choice is {second}, with {probabilities[second]:.1%}.",
         )
 
-    pad = DrawingPad("Draw a digit", (), start=[] if front_end.is_live() else _EXAMPLE)
+    pad = DrawingPad("Draw a digit", (), start=[] if notebook_events.is_live() else _EXAMPLE)
     return show.explore(plot, {"strokes": pad}, update)
 
 

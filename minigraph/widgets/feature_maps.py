@@ -8,8 +8,6 @@ from numpy.typing import ArrayLike
 from minigraph.training.layers import Conv2D
 from minigraph.training.layers.base import find
 from minigraph.training.model import Model
-from minigraph.widgets.shared.engine import node_that_uses
-from minigraph.widgets.shared.frame import GREY, Caption, Frame
 from minigraph.widgets.shared.image_grid import (
     ImageGrid,
     as_images,
@@ -17,8 +15,10 @@ from minigraph.widgets.shared.image_grid import (
     scale_to_unit,
     sign_legend,
 )
+from minigraph.widgets.shared.learner_errors import finite, guarded
+from minigraph.widgets.shared.picture_and_caption import GREY, Caption, Frame
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import finite, guarded
+from minigraph.widgets.shared.small_network import node_that_uses
 
 MAPS = 8
 

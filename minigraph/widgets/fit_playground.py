@@ -11,12 +11,12 @@ from minigraph.training.layers import Dense, Dropout, Layer
 from minigraph.training.optimizers import Adam
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Menu, Settings, Slider, evenly
-from minigraph.widgets.shared.engine import Engine, Trainer
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import Caption
 from minigraph.widgets.shared.parabola_plot import GRID, FitPlot
+from minigraph.widgets.shared.picture_and_caption import Caption
 from minigraph.widgets.shared.plot import Plot, styled
 from minigraph.widgets.shared.score_curves import LiveLossCurves
+from minigraph.widgets.shared.small_network import Engine, Trainer
 
 EPOCHS, EPOCHS_PER_FRAME = 4000, 20
 _CONTROLS = {

@@ -5,8 +5,8 @@ import numpy as np
 from minigraph.graph import Node, edges_of
 from minigraph.widgets.shared.diagram import Diagram, is_drawable, summary
 from minigraph.widgets.shared.formatting import format_value, kind_of, names_of
-from minigraph.widgets.shared.frame import Caption
-from minigraph.widgets.shared.scene import Box, Edge, Scene
+from minigraph.widgets.shared.graph_scene import Box, Edge, Scene
+from minigraph.widgets.shared.picture_and_caption import Caption
 
 
 def graph_bundle(node: Node) -> dict[str, str]:

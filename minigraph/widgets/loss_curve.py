@@ -16,12 +16,12 @@ from minigraph.training.layers import Dense
 from minigraph.training.optimizers import sgd_update
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Settings, Slider
-from minigraph.widgets.shared.engine import Engine, Trainer
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.learner_errors import Problem
+from minigraph.widgets.shared.picture_and_caption import GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import Problem
 from minigraph.widgets.shared.score_curves import LiveLossCurves
+from minigraph.widgets.shared.small_network import Engine, Trainer
 
 EPOCHS = 400
 _RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]

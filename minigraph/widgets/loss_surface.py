@@ -10,7 +10,7 @@ from minigraph.training.optimizers import sgd_update
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import GREY, INK, ORANGE, RED, Caption
+from minigraph.widgets.shared.picture_and_caption import GREY, INK, ORANGE, RED, Caption
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
 from minigraph.widgets.shared.quadratic_loss import QuadraticLoss, diverges
 

@@ -11,9 +11,9 @@ from minigraph.training.model import LIBRARY_NODES
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import BLUE, GREEN, GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, finite
+from minigraph.widgets.shared.picture_and_caption import BLUE, GREEN, GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, styled
-from minigraph.widgets.shared.problems import call_with_time_limit, finite
 
 GOAL, MAX_Z = 0.03, 10
 _RANGE = evenly(-5, 5, 0.1)

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from minigraph.checker.model_diagnosis.measure.layer_statistics import LayerStatistics
 from minigraph.checker.model_diagnosis.report import ModelDiagnosis
 from minigraph.widgets.shared.formatting import shorten
-from minigraph.widgets.shared.frame import BLUE, GREY, ORANGE, RED, Caption, Frame
+from minigraph.widgets.shared.picture_and_caption import BLUE, GREY, ORANGE, RED, Caption, Frame
 from minigraph.widgets.shared.plot import Plot, fit_log_range, logarithmic, styled
 
 

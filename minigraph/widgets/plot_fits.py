@@ -9,9 +9,9 @@ import numpy as np
 from minigraph.datasets import Split
 from minigraph.graph import Array
 from minigraph.widgets.shared.formatting import number
+from minigraph.widgets.shared.learner_errors import finite, guarded
 from minigraph.widgets.shared.parabola_plot import GRID, FitPlot
 from minigraph.widgets.shared.plot import Plot, chart_grid, styled
-from minigraph.widgets.shared.problems import finite, guarded
 
 
 @styled()

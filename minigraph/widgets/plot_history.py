@@ -3,7 +3,7 @@
 import numpy as np
 
 from minigraph.training.history import History
-from minigraph.widgets.shared.frame import GREEN
+from minigraph.widgets.shared.picture_and_caption import GREEN
 from minigraph.widgets.shared.plot import Plot, chart_grid, fit_log_range, logarithmic, styled
 from minigraph.widgets.shared.score_curves import ScoreCurves
 

@@ -11,7 +11,15 @@ from minigraph.graph import Array
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number, shorten
-from minigraph.widgets.shared.frame import BLUE, GREEN, INK, ORANGE, PURPLE, RED, Caption
+from minigraph.widgets.shared.picture_and_caption import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PURPLE,
+    RED,
+    Caption,
+)
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
 from minigraph.widgets.shared.quadratic_loss import QuadraticLoss, diverges
 

@@ -9,9 +9,9 @@ from minigraph.graph.errors import listing
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.diagram import Diagram, is_drawable, summary
 from minigraph.widgets.shared.formatting import names_of
-from minigraph.widgets.shared.frame import Caption
-from minigraph.widgets.shared.problems import Problem, call_with_time_limit, guarded
-from minigraph.widgets.shared.scene import Box, Edge, Scene
+from minigraph.widgets.shared.graph_scene import Box, Edge, Scene
+from minigraph.widgets.shared.learner_errors import Problem, call_with_time_limit, guarded
+from minigraph.widgets.shared.picture_and_caption import Caption
 
 Edges = Mapping[Any, Sequence[Any]]
 

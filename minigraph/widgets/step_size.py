@@ -9,9 +9,9 @@ from minigraph import numeric
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.controls import Slider, evenly
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import BLUE, GREY, INK, ORANGE, Caption
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, finite
+from minigraph.widgets.shared.picture_and_caption import BLUE, GREY, INK, ORANGE, Caption
 from minigraph.widgets.shared.plot import Plot, logarithmic, styled
-from minigraph.widgets.shared.problems import call_with_time_limit, finite
 
 _STEPS = [float(f"{first}e{power}") for power in range(-14, 0) for first in (1, 2, 5)] + [1.0]
 _CONTROLS = {"h": Slider("Step h", _STEPS, 1.0), "x": Slider("Point x", evenly(0, 3, 0.1), 1.0)}

@@ -10,7 +10,7 @@ from multiprocessing import Pool
 
 from minigraph.check import CheckFailed, check, examine
 from minigraph.checker import answer_store
-from minigraph.checker.diagnosis import location
+from minigraph.checker.diagnosis import faulty_line
 from tests.checker.answers import answers_to
 from tests.checker.solutions import QUICK, answer, mutants
 
@@ -53,7 +53,7 @@ def sweep(options):
 
 
 def count_mutants(options):
-    location.SECONDS, verdicts = 0, Counter()
+    faulty_line.SECONDS, verdicts = 0, Counter()
     for exercise in options.exercises:
         for what, code in mutants(exercise):
             passed = examine(exercise, answer(exercise, code), seed=0).passed
@@ -64,7 +64,7 @@ def count_mutants(options):
 
 
 def kinds(options):
-    location.SECONDS, verdicts = 0, Counter()
+    faulty_line.SECONDS, verdicts = 0, Counter()
     for known in (one for exercise in options.exercises for one in answers_to(exercise)):
         report = examine(known.exercise, known.code, seed=0)
         if known.is_right or report.passed:

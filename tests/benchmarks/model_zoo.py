@@ -10,8 +10,8 @@ import time
 import numpy as np
 
 from minigraph.check import diagnose
+from minigraph.checker.model_diagnosis.measure.copy_session import Snapshot
 from minigraph.checker.model_diagnosis.measure.measurements import Measurements
-from minigraph.checker.model_diagnosis.measure.snapshot import Snapshot
 from tests.model_diagnosis.zoo import BROKEN, HEALTHY
 
 

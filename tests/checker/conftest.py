@@ -1,7 +1,7 @@
 import pytest
 
 from minigraph.checker import answer_store, given
-from minigraph.checker.diagnosis import location
+from minigraph.checker.diagnosis import faulty_line
 
 
 @pytest.fixture(autouse=True)
@@ -13,10 +13,10 @@ def nothing_has_passed(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_search_for_the_line(monkeypatch):
     """It takes up to a second per wrong answer, and never changes a verdict."""
-    monkeypatch.setattr(location, "SECONDS", 0)
+    monkeypatch.setattr(faulty_line, "SECONDS", 0)
 
 
 @pytest.fixture
 def search_for_the_line(no_search_for_the_line, monkeypatch):
     """With time to finish, however busy the machine is."""
-    monkeypatch.setattr(location, "SECONDS", 60)
+    monkeypatch.setattr(faulty_line, "SECONDS", 60)

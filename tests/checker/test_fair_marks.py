@@ -8,6 +8,7 @@ import types
 import numpy as np
 import pytest
 
+import minigraph
 from minigraph import Adam, Model, Node, Session, SoftmaxCrossEntropy, layers
 from minigraph.check import EXERCISES, NodeExercise, check, examine, given
 from minigraph.checker import given as given_module
@@ -116,6 +117,13 @@ def test_the_same_answer_always_gets_the_same_mark(guard):
     reports = [examine("standardise", answer("standardise", code), seed) for seed in range(40)]
     assert len({report.passed for report in reports}) == 1
     assert "exactly 1 times" not in reports[0].headline
+
+
+@pytest.mark.parametrize(
+    "exercise", [e for e in EXERCISES if hasattr(minigraph, EXERCISES[e].name)]
+)
+def test_the_librarys_own_answer_earns_nothing(exercise):
+    assert not examine(exercise, getattr(minigraph, EXERCISES[exercise].name), seed=0)
 
 
 def test_an_answer_that_has_memorised_the_fixed_cases_fails():

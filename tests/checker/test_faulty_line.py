@@ -80,6 +80,6 @@ def test_the_search_leaves_the_learners_objects_as_they_were(monkeypatch):
         return len(names["noted"]), "One small change" in str(report)
 
     count, was_found = calls_noted()
-    monkeypatch.setattr("minigraph.checker.diagnosis.finding.locate", lambda *arguments: None)
-    monkeypatch.setattr("minigraph.checker.diagnosis.finding.follow", None)
+    monkeypatch.setattr("minigraph.checker.diagnosis.best_finding.locate", lambda *arguments: None)
+    monkeypatch.setattr("minigraph.checker.diagnosis.best_finding.follow", None)
     assert (was_found, calls_noted()) == (True, (count, False))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from minigraph.study.scopes import names_in, names_in_statement
+from minigraph.study.global_names import names_in, names_in_statement
 
 #: The names that each statement defines, uses as it runs, and uses when it is called.
 STATEMENTS = {

@@ -7,8 +7,8 @@ import pytest
 
 from minigraph.check import EXERCISES
 from minigraph.study import catalogue
+from minigraph.study.global_names import names_in
 from minigraph.study.record import read
-from minigraph.study.scopes import names_in
 from tests.study.learner import SIGMOID_BACKWARD, SIGMOID_FORWARD
 
 ALLOW = 'study.allow_skipping("sigmoid-backward")'

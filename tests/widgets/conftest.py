@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from minigraph.checker.watchdog import Limits
-from minigraph.widgets.shared import front_end, problems
+from minigraph.widgets.shared import learner_errors, notebook_events
 
 
 class Kernel:
@@ -51,8 +51,8 @@ class Kernel:
 
 @pytest.fixture
 def kernel(monkeypatch):
-    monkeypatch.setattr(front_end, "is_live", lambda: True)
-    monkeypatch.setattr(front_end, "when_replaced", lambda close, pause: None)
+    monkeypatch.setattr(notebook_events, "is_live", lambda: True)
+    monkeypatch.setattr(notebook_events, "when_replaced", lambda close, pause: None)
     with asyncio.Runner() as runner:
         yield (kernel := Kernel(runner))
         for panel in kernel.panels:
@@ -61,4 +61,4 @@ def kernel(monkeypatch):
 
 @pytest.fixture
 def short_time_limit(monkeypatch):
-    monkeypatch.setattr(problems, "LIMITS", Limits(lines=20_000))
+    monkeypatch.setattr(learner_errors, "LIMITS", Limits(lines=20_000))

@@ -8,7 +8,7 @@ import pytest
 
 from minigraph import Sigmoid, backward_pass, forward_pass, kahn_sort, minibatches, sgd_update
 from minigraph.widgets import loss_curve
-from minigraph.widgets.shared import front_end
+from minigraph.widgets.shared import notebook_events
 from tests.widgets.reading import rows
 
 
@@ -141,7 +141,7 @@ def test_the_stop_button_pauses_training_and_keeps_it(kernel, data):
 
 
 def test_the_stop_button_breaks_into_work_that_is_stuck(kernel, data, monkeypatch):
-    monkeypatch.setattr(front_end, "STUCK_SECONDS", 0)
+    monkeypatch.setattr(notebook_events, "STUCK_SECONDS", 0)
     panel = kernel.show(loss_curve, data, lambda *_: signal.raise_signal(signal.SIGINT))
     picture = panel.frame.picture
     kernel.press(panel, "Start", until=lambda: panel.frame.caption.problem)

@@ -12,7 +12,7 @@ import numpy as np
 from minigraph.checker.comparison import Mismatch, near
 from minigraph.checker.diagnosis import explanations
 from minigraph.checker.diagnosis.explanations import Explanation, axis_sets, is_sum_of
-from minigraph.checker.diagnosis.wrong_values import is_square, transposes, transposition
+from minigraph.checker.diagnosis.wrong_forward import is_square, transposes, transposition
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.nodes import gradient_for
 from minigraph.graph import Array

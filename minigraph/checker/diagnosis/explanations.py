@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from minigraph.checker.case_text import number
 from minigraph.checker.cases import Case
 from minigraph.checker.comparison import Comparison, Mismatch, near
-from minigraph.checker.layout import number
 from minigraph.graph import Array
 
 Words = str | Callable[[Mismatch], str]

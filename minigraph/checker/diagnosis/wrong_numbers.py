@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minigraph.checker.case_text import MOST_ENTRIES
 from minigraph.checker.comparison import Comparison, Mismatch, near
 from minigraph.checker.diagnosis import explanations
 from minigraph.checker.diagnosis.explanations import Explanation, Words
-from minigraph.checker.layout import MOST_ENTRIES
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.functions import RESULT
 from minigraph.checker.running.nodes import VALUE

@@ -20,7 +20,7 @@ from minigraph.checker.running.nodes import gradient_for
 from minigraph.checker.running.observation import Observer, fixed_randomness
 from minigraph.checker.verdict import failure
 from minigraph.graph import Array, Constant, Node, input_names, topological_sort
-from minigraph.graph.calls import compute, input_values
+from minigraph.graph.node_calls import compute, input_values
 from minigraph.graph.sort import Feed
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from minigraph.checker.case_text import comparison, number
 from minigraph.checker.cases import Case, Draw, Inputs
 from minigraph.checker.comparison import Expected, Results
 from minigraph.checker.examination import Examination, LocalAnswer, Trial
 from minigraph.checker.gradcheck.slopes import Line, Slope, Verdict, directions, sizes_of
-from minigraph.checker.layout import comparison, number
 from minigraph.checker.node_exercise import NodeExercise
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.nodes import VALUE, gradient_for, run_node

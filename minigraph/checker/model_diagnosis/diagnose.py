@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from minigraph.checker.learner_code import silenced
 from minigraph.checker.model_diagnosis.findings.order import find_causes
+from minigraph.checker.model_diagnosis.measure.copy_session import Snapshot
 from minigraph.checker.model_diagnosis.measure.measurements import Measurements
-from minigraph.checker.model_diagnosis.measure.snapshot import Snapshot
 from minigraph.checker.model_diagnosis.report import ModelDiagnosis
 from minigraph.training.session import Session
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.learner_code import OwnLine
 from minigraph.checker.running.source import node_at, parents_in, tree_of
 from minigraph.graph import Node
@@ -143,7 +143,7 @@ def described(value: Any) -> str:
     """What kind of thing a value is, in a few words."""
     if isinstance(value, np.ndarray):
         content = {"i": " of integers", "u": " of integers", "b": " of True and False"}
-        single = f", the single number {layout.text(value)}" if value.ndim == 0 else ""
+        single = f", the single number {case_text.text(value)}" if value.ndim == 0 else ""
         return f"an array{content.get(value.dtype.kind, '')} of shape {value.shape}{single}"
     if isinstance(value, np.random.Generator):
         return "a random generator"
@@ -153,7 +153,7 @@ def described(value: Any) -> str:
         shapes = ", ".join(str(x.shape) for x in value[:5]) + (", …" if len(value) > 5 else "")
         return f"a {type(value).__name__} of arrays with shapes {shapes}"
     if isinstance(value, (*_CONTAINERS, tuple)):
-        return f"the {type(value).__name__} {layout.text(value)}"
+        return f"the {type(value).__name__} {case_text.text(value)}"
     if isinstance(value, float | np.floating):
         return f"the float {float(value):.6}"
-    return layout.text(value.item() if isinstance(value, np.generic) else value)
+    return case_text.text(value.item() if isinstance(value, np.generic) else value)

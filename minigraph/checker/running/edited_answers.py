@@ -14,7 +14,7 @@ import numpy as np
 
 from minigraph.checker.given import was_given
 from minigraph.checker.running.common_confusions import QUESTIONS
-from minigraph.checker.running.copies import Copier, global_names
+from minigraph.checker.running.copy_answer import Copier, global_names
 from minigraph.checker.running.memory import memory_capped
 from minigraph.checker.running.observation import (
     Observation,

@@ -6,7 +6,12 @@ from typing import Any
 
 from minigraph.checker.cases import Case
 from minigraph.checker.comparison import Results
-from minigraph.checker.running.results import numbers, require_repeated, require_unchanged, unpacked
+from minigraph.checker.running.result_checks import (
+    numbers,
+    require_repeated,
+    require_unchanged,
+    unpacked,
+)
 
 RESULT = "the result"
 #: `caller(function, **arguments)` calls the function, and names each result.

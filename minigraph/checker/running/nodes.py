@@ -9,8 +9,13 @@ import numpy as np
 from minigraph.checker.cases import Case
 from minigraph.checker.comparison import Results
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.definitions import require_method
-from minigraph.checker.running.results import numbers, require_repeated, require_unchanged, returned
+from minigraph.checker.running.definition_mistakes import require_method
+from minigraph.checker.running.result_checks import (
+    numbers,
+    require_repeated,
+    require_unchanged,
+    returned,
+)
 from minigraph.graph import Array, BackwardError, Node, require_one_gradient_per_input
 
 VALUE = "the value"

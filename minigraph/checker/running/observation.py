@@ -12,7 +12,7 @@ import numpy as np
 from minigraph.checker.learner_code import own_line, silenced
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.crashes import crash
-from minigraph.checker.running.definitions import not_written
+from minigraph.checker.running.definition_mistakes import not_written
 from minigraph.checker.running.plain_data import plain
 from minigraph.checker.watchdog import FunctionId, Limits, Watchdog
 

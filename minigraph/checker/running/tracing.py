@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.learner_code import silenced
 from minigraph.checker.running.edited_answers import functions_at_fault
 from minigraph.checker.running.observation import Observer, fixed_randomness
@@ -49,7 +49,7 @@ class _Tracer(Watchdog):
         with suppress(Exception):  # The line raised an error, so it has left no value.
             if "empty" in ast.unparse(assignment.value):
                 return  # Its entries are whatever was in memory.
-            values = ", ".join(f"{text} = {layout.text(eval(text, names), 4)}" for text in texts)
+            values = ", ".join(f"{text} = {case_text.text(eval(text, names), 4)}" for text in texts)
             self.steps[f"line {assignment.lineno}: {values}"[:120]] = None
 
 

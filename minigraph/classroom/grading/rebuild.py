@@ -13,7 +13,7 @@ from minigraph.classroom.course.assignment import Assignment, grade_id, is_test
 from minigraph.classroom.intake.notebook_file import SubmittedCell
 from minigraph.classroom.pages.pictures import PictureFiles, Pictures
 from minigraph.classroom.pages.sanitize import markdown_fields
-from minigraph.study.scopes import names_in
+from minigraph.study.global_names import names_in
 
 
 @dataclass(eq=False)

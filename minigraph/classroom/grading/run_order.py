@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from minigraph.classroom.course.assignment import Assignment, grade_id, is_test
 from minigraph.classroom.grading.rebuild import RebuiltCell, RebuiltNotebook
-from minigraph.study.scopes import names_in
+from minigraph.study.global_names import names_in
 
 MOST_COPIES_RETRIED = 5
 

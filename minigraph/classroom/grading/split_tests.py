@@ -15,7 +15,7 @@ from nbgrader.utils import is_solution
 
 from minigraph.classroom.course.assignment import Assignment, grade_id, is_test
 from minigraph.classroom.sandbox.job import REMOTE_CALL, PlannedStatement, PlannedTest, Role
-from minigraph.study.scopes import names_in, names_in_statement, plain_python
+from minigraph.study.global_names import names_in, names_in_statement, plain_python
 
 CHECKER = "minigraph.check"
 CHECKS = {f"{CHECKER}.check", f"{CHECKER}.examine"}

@@ -20,10 +20,10 @@ from functools import partial
 from minigraph import checker, curriculum, study
 from minigraph.classroom.sandbox import confinement, processes, supervisor, worker
 from minigraph.classroom.sandbox.channel import Channel
-from minigraph.classroom.sandbox.guard import Guard
 from minigraph.classroom.sandbox.job import Terminated
 from minigraph.classroom.sandbox.shell import Shell
 from minigraph.classroom.sandbox.student_kernel import StudentKernel
+from minigraph.classroom.sandbox.undo_patches import Guard
 
 
 def serve_forks(descriptor: int) -> None:

@@ -20,7 +20,7 @@ from traitlets.config import Config
 
 from minigraph.check import CheckFailed
 from minigraph.classroom.sandbox.job import MB, TEXT_LIMIT, StepResult
-from minigraph.study.scopes import plain_python
+from minigraph.study.global_names import plain_python
 
 # HTML, JavaScript and SVG would run in the browser of whoever marks the work.
 SAFE_TYPES = ["image/png", "image/jpeg", "text/plain"]

@@ -9,7 +9,7 @@ from minigraph.checker import remote
 from minigraph.classroom.sandbox.job import Job, NotGraded, StepResult, stopped
 from minigraph.classroom.sandbox.limits import WorkerLost
 from minigraph.classroom.sandbox.worker_handle import TimedOut, WorkerHandle, parse_result
-from minigraph.study.scopes import names_in
+from minigraph.study.global_names import names_in
 
 IMPORT_SECONDS = 60
 

@@ -22,11 +22,11 @@ from IPython.display import display
 from minigraph.checker import remote
 from minigraph.classroom.sandbox import confinement
 from minigraph.classroom.sandbox.channel import Channel
-from minigraph.classroom.sandbox.guard import Guard
 from minigraph.classroom.sandbox.job import StepResult
 from minigraph.classroom.sandbox.scoring import points_for
 from minigraph.classroom.sandbox.shell import Shell, count_statements, execute, record_error
-from minigraph.study.scopes import plain_python
+from minigraph.classroom.sandbox.undo_patches import Guard
+from minigraph.study.global_names import plain_python
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.cases import Draw, RoundDraw
 from minigraph.checker.comparison import differing, near
 from minigraph.checker.exercise import Exercise
 from minigraph.checker.report import Mistake
-from minigraph.checker.running.results import numbers
+from minigraph.checker.running.result_checks import numbers
 from minigraph.graph import Array, Input, Node, edges_of, kahn_sort
 from minigraph.nodes import Add, Mul, Square, Sub, Sum
 
@@ -92,10 +92,10 @@ class PassExercise(Exercise):
     def shown(self, case: Any) -> Mapping[str, Any]:
         lines = [line.split() for line in case["plan"]]
         if len(lines) > 9:
-            return {"the graph": layout.Words("30 diamonds, each on top of the last")}
-        nodes = {name: layout.Words(f"{kind}({', '.join(rest)})") for name, kind, *rest in lines}
+            return {"the graph": case_text.Words("30 diamonds, each on top of the last")}
+        nodes = {name: case_text.Words(f"{kind}({', '.join(rest)})") for name, kind, *rest in lines}
         if case.get("leftover"):
-            nodes["old"] = layout.Words("Square(x), which is not in `order`")
+            nodes["old"] = case_text.Words("Square(x), which is not in `order`")
         return {name: x for name, x in case["feeds"][0].items() if _uses(case, name)} | nodes
 
 
@@ -119,7 +119,7 @@ def first_wrong(field: str, got: State, want: State) -> Mistake | None:
             return Mistake("not-written", f"{what} is still None.", asks, vague=True)
         if not near(got[name], right, 1e-6):
             marks = differing(got[name], right, 0, 1e-6) if got[name].shape == right.shape else None
-            shows = layout.comparison(got[name], right, marks, "expected")
+            shows = case_text.comparison(got[name], right, marks, "expected")
             kind = "shape" if marks is None else None
             asks = "Follow your code by hand on this graph. When does that node get this number?"
             return Mistake(kind, f"{what} is not right.", asks, shows, vague=True)
@@ -127,7 +127,9 @@ def first_wrong(field: str, got: State, want: State) -> Mistake | None:
 
 
 def on_second_call(mistake: Mistake, case: Any, asks: str) -> Mistake:
-    fed = layout.assignments({name: x for name, x in case["feeds"][1].items() if _uses(case, name)})
+    fed = case_text.assignments(
+        {name: x for name, x in case["feeds"][1].items() if _uses(case, name)}
+    )
     says = f"{mistake.says.removesuffix('.')} on a second call, though the first call was right."
     return Mistake("stale-state", says, asks, f"and then {fed}\n{mistake.shows}")
 

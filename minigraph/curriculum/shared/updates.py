@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from minigraph.checker.cases import Inputs
-from minigraph.checker.running.results import numbers, require_unchanged
+from minigraph.checker.running.result_checks import numbers, require_unchanged
 from minigraph.checker.slips import only_when
 from minigraph.graph import Array, Node, Variable
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from minigraph.datasets.tables.columns import NumberColumn, TypedColumn, read_columns
 from minigraph.datasets.tables.csv_file import find_column, read_cells
-from minigraph.datasets.tables.extra_rows import ends_with_sums, without_extra_rows
 from minigraph.datasets.tables.messages import TableError, counted, on_lines
+from minigraph.datasets.tables.note_and_total_rows import ends_with_sums, without_extra_rows
 
 
 def read_examples(

@@ -8,8 +8,8 @@ from typing import Any
 
 from minigraph.check import EXERCISES
 from minigraph.graph.node import DECLARATIONS, Node
-from minigraph.study.export.history import Definition, Import, parse
-from minigraph.study.scopes import names_in_statement
+from minigraph.study.export.executed_statements import Definition, Import, parse
+from minigraph.study.global_names import names_in_statement
 
 
 def module_text(id: str, statements: list[str], modules: Mapping[str, str]) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from minigraph import History, Model, Node, Session
-from minigraph.study.export.history import Definition, Import, Statement, statements
+from minigraph.study.export.executed_statements import Definition, Import, Statement, statements
 
 _LARGEST_ARRAY = 256
 _LONGEST_LITERAL = 6000

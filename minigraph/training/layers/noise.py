@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minigraph.arguments import non_negative
 from minigraph.graph import Array, Gradients, Node, Shape
+from minigraph.setting_checks import non_negative
 from minigraph.training.layers.base import Layer, NodeKinds, current_graph
 
 

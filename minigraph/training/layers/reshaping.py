@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minigraph.arguments import whole_number
 from minigraph.graph import Array, Gradients, Node, Shape
 from minigraph.nodes.convolution import window_count
+from minigraph.setting_checks import whole_number
 from minigraph.training.layers.base import Layer, NodeKinds
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minigraph.arguments import whole_number
 from minigraph.graph import Array, Gradients, Node, Shape, Variable
 from minigraph.nodes import ReLU, Reshape, Sigmoid, Softmax, Tanh
+from minigraph.setting_checks import whole_number
 from minigraph.training.layers.base import Layer, NodeKinds, current_graph
 from minigraph.training.layers.reshaping import window_grid
 

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from minigraph.graph import Node
-from minigraph.widgets.shared.frame import MIN_SCALE, WIDTH, Caption, Frame
-from minigraph.widgets.shared.scene import Scene
+from minigraph.widgets.shared.graph_scene import Scene
+from minigraph.widgets.shared.picture_and_caption import MIN_SCALE, WIDTH, Caption, Frame
 
 if TYPE_CHECKING:
     from minigraph.widgets.shared.graphviz_layout import GraphvizLayout

@@ -11,7 +11,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import pygraphviz
 
-from minigraph.widgets.shared.frame import (
+from minigraph.widgets.shared.graph_scene import Box, Edge, Scene
+from minigraph.widgets.shared.picture_and_caption import (
     BLUE,
     GREEN,
     GREY,
@@ -23,7 +24,6 @@ from minigraph.widgets.shared.frame import (
     Picture,
     Tile,
 )
-from minigraph.widgets.shared.scene import Box, Edge, Scene
 
 #: In a fixed-width font, a text's size follows from its length, on any computer.
 FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from minigraph.graph import Array
-from minigraph.widgets.shared.frame import GREY
+from minigraph.widgets.shared.picture_and_caption import GREY
 
 
 def sign_legend() -> list[Patch]:

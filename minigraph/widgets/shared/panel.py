@@ -14,9 +14,9 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from minigraph.widgets.shared import front_end
+from minigraph.widgets.shared import notebook_events
 from minigraph.widgets.shared.controls import Controls, Slider, initial_settings
-from minigraph.widgets.shared.frame import Caption, Frame
+from minigraph.widgets.shared.picture_and_caption import Caption, Frame
 from minigraph.widgets.shared.saved_picture import SavedPicture
 from minigraph.widgets.shared.training_run import Experiment, TrainingRun
 
@@ -54,7 +54,7 @@ class Panel(anywidget.AnyWidget):
         )
         self.observe(lambda _: self.schedule(self._read_values), "values")
         self.on_msg(self._on_message)
-        front_end.when_replaced(self.close_all_parts, self.pause)
+        notebook_events.when_replaced(self.close_all_parts, self.pause)
 
     def press(self, button: str) -> None:
         """React to a button."""
@@ -78,7 +78,7 @@ class Panel(anywidget.AnyWidget):
 
     def run_interruptibly(self, work: Callable[[], None]) -> None:
         try:
-            with front_end.stop_button(TrainingPanel.pause_all):
+            with notebook_events.stop_button(TrainingPanel.pause_all):
                 work()
         except KeyboardInterrupt:
             self.pause()

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from minigraph.datasets import Split
 from minigraph.graph import Array
-from minigraph.widgets.shared.frame import BLUE, GREY, INK, ORANGE
+from minigraph.widgets.shared.picture_and_caption import BLUE, GREY, INK, ORANGE
 from minigraph.widgets.shared.plot import Plot
 
 GRID = np.linspace(0, 4, 200)[:, None]

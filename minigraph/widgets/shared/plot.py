@@ -20,7 +20,16 @@ from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import FAINT, GREY, INK, MIN_SCALE, WIDTH, Frame, Picture, Tile
+from minigraph.widgets.shared.picture_and_caption import (
+    FAINT,
+    GREY,
+    INK,
+    MIN_SCALE,
+    WIDTH,
+    Frame,
+    Picture,
+    Tile,
+)
 
 A = TypeVar("A", bound=Artist)
 Bounds = tuple[float, float, float, float]

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from minigraph.graph import Array, Node, Variable
-from minigraph.widgets.shared.frame import INK
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, finite, guarded
+from minigraph.widgets.shared.picture_and_caption import INK
 from minigraph.widgets.shared.plot import Plot
-from minigraph.widgets.shared.problems import call_with_time_limit, finite, guarded
 
 #: A path that gets this far away has diverged, and is followed no further.
 MAX_DISTANCE = 1e6

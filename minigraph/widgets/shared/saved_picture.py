@@ -13,7 +13,7 @@ from IPython.display import display, update_display
 
 from minigraph.widgets.shared.controls import Controls, Menu, Settings, Slider
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import WIDTH, Frame
+from minigraph.widgets.shared.picture_and_caption import WIDTH, Frame
 
 #: The output is updated once the widget has been still for a moment, and during training too.
 STILL_SECONDS, MAX_DELAY_SECONDS = 0.2, 2.0

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from minigraph.widgets.shared.engine import Trainer
 from minigraph.widgets.shared.formatting import number
-from minigraph.widgets.shared.frame import BLUE, ORANGE, RED
+from minigraph.widgets.shared.picture_and_caption import BLUE, ORANGE, RED
 from minigraph.widgets.shared.plot import Plot, fit_log_range, logarithmic
+from minigraph.widgets.shared.small_network import Trainer
 
 
 class ScoreCurves:

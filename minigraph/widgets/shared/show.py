@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from minigraph.widgets.shared import front_end
+from minigraph.widgets.shared import notebook_events
 from minigraph.widgets.shared.controls import Controls, initial_settings
-from minigraph.widgets.shared.frame import Caption, Frame
-from minigraph.widgets.shared.problems import guarded
+from minigraph.widgets.shared.learner_errors import guarded
+from minigraph.widgets.shared.picture_and_caption import Caption, Frame
 from minigraph.widgets.shared.training_run import Experiment, TrainingRun
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> A
             return Frame(plot.picture(), caption)
         return Frame(plot.picture(background_only=True), Caption(problem=caught.problem))
 
-    if not front_end.is_live():
+    if not notebook_events.is_live():
         return draw(**initial_settings(controls))
     from minigraph.widgets.shared.panel import SettingsPanel
 
@@ -33,7 +33,7 @@ def explore(plot: Plot, controls: Controls, update: Callable[..., Caption]) -> A
 
 def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
     """Frames from `draw(step)`, one by one. The plain figure is the last."""
-    if not front_end.is_live():
+    if not notebook_events.is_live():
         return draw(count - 1)
     from minigraph.widgets.shared.panel import StepPanel
 
@@ -42,7 +42,7 @@ def step_through(count: int, draw: Callable[[int], Frame]) -> Any:
 
 def train(experiment: Experiment, controls: Controls, plain_frames: int) -> Any:
     """Training to start, pause and reset. The plain figure trains for `plain_frames` frames."""
-    if not front_end.is_live():
+    if not notebook_events.is_live():
         run = TrainingRun(experiment, initial_settings(controls))
         for _ in range(plain_frames):
             run.advance()

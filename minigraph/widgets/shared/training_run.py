@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from minigraph.widgets.shared.controls import Settings
-from minigraph.widgets.shared.frame import Caption, Frame
-from minigraph.widgets.shared.problems import call_with_time_limit, guarded
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, guarded
+from minigraph.widgets.shared.picture_and_caption import Caption, Frame
 
 if TYPE_CHECKING:
     from minigraph.widgets.shared.plot import Plot

@@ -10,8 +10,8 @@ from minigraph.numeric import relative_error
 from minigraph.widgets.shared import show
 from minigraph.widgets.shared.diagram import Diagram, is_drawable, summary
 from minigraph.widgets.shared.formatting import format_value, kind_of
-from minigraph.widgets.shared.frame import Caption
-from minigraph.widgets.shared.scene import Box, Edge, Scene
+from minigraph.widgets.shared.graph_scene import Box, Edge, Scene
+from minigraph.widgets.shared.picture_and_caption import Caption
 from minigraph.widgets.stepper.comparison import Comparison, compare
 from minigraph.widgets.stepper.equations import backward_rows, bracketed, derivative, forward_rows
 from minigraph.widgets.stepper.trace import Trace

@@ -13,10 +13,10 @@ import numpy as np
 
 from minigraph.check import Report, gradcheck
 from minigraph.graph import Array, Constant, Node, Variable
-from minigraph.graph.calls import compute
 from minigraph.graph.checks import input_names
 from minigraph.graph.errors import listing
-from minigraph.widgets.shared.problems import call_with_time_limit, finite, guarded
+from minigraph.graph.node_calls import compute
+from minigraph.widgets.shared.learner_errors import call_with_time_limit, finite, guarded
 from minigraph.widgets.stepper.trace import Trace
 
 #: Arrays with more entries than this are not made larger still.

@@ -19,7 +19,7 @@ from minigraph.graph.passes import compute, local_gradients
 from minigraph.graph.sort import Feed
 from minigraph.numeric import numeric_gradient
 from minigraph.widgets.shared.formatting import is_small, names_of
-from minigraph.widgets.shared.problems import Problem, call_with_time_limit, finite, guarded
+from minigraph.widgets.shared.learner_errors import Problem, call_with_time_limit, finite, guarded
 
 
 def copy_of(target: Node, feed: Feed | None = None) -> list[Node]:

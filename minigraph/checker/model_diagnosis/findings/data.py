@@ -6,9 +6,9 @@ import numpy as np
 
 from minigraph.checker.model_diagnosis.findings.finding import Finding
 from minigraph.checker.model_diagnosis.measure.activations import ignores_input_scale
-from minigraph.checker.model_diagnosis.measure.data_statistics import relatedness
 from minigraph.checker.model_diagnosis.measure.layer_statistics import rms
 from minigraph.checker.model_diagnosis.measure.measurements import Measurements
+from minigraph.checker.model_diagnosis.measure.simple_fits import relatedness
 
 
 def not_finite_data(measured: Measurements) -> Iterator[Finding]:

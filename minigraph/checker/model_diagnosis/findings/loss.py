@@ -6,9 +6,9 @@ import numpy as np
 
 from minigraph.checker.model_diagnosis.findings.finding import Finding, times_baseline
 from minigraph.checker.model_diagnosis.measure.activations import OutputRange, output_range
-from minigraph.checker.model_diagnosis.measure.data_statistics import explained, orderliness
 from minigraph.checker.model_diagnosis.measure.measurements import Measurements
 from minigraph.checker.model_diagnosis.measure.objective import declared_or_found_targets
+from minigraph.checker.model_diagnosis.measure.simple_fits import explained, orderliness
 from minigraph.graph import Array
 
 _FOR_CLASSES = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from minigraph.checker.model_diagnosis.findings.finding import Finding
-from minigraph.checker.model_diagnosis.measure import data_statistics
+from minigraph.checker.model_diagnosis.measure import simple_fits
 from minigraph.checker.model_diagnosis.measure.activations import dropped_shares, is_linear
 from minigraph.checker.model_diagnosis.measure.gradients import wrong_node, wrong_weight_gradient
 from minigraph.checker.model_diagnosis.measure.layer_statistics import rms
@@ -88,8 +88,8 @@ def no_nonlinearity(measured: Measurements) -> Iterator[Finding]:
     if not is_linear(start_again(measured.new_probe(), measured.x, measured.y)):
         return
     x, y = measured.x, measured.targets
-    line = data_statistics.linear_fit(x, y)
-    share = 0.0 if line is None else data_statistics.explained(y, line)
+    line = simple_fits.linear_fit(x, y)
+    share = 0.0 if line is None else simple_fits.explained(y, line)
     matrices = [weight for weight in probe.names if weight.value.ndim > 1]
     if len(matrices) > 1 and not _line_will_do(measured, line, share):
         says = f"The {len(matrices)} weight matrices together compute one linear function of x"
@@ -130,8 +130,8 @@ def _line_will_do(measured: Measurements, line: Array | None, share: float) -> b
 
 
 def _neighbours_explain(measured: Measurements) -> float:
-    predictions = data_statistics.neighbour_fit(measured.x, measured.targets)
-    return data_statistics.explained(measured.targets, predictions)
+    predictions = simple_fits.neighbour_fit(measured.x, measured.targets)
+    return simple_fits.explained(measured.targets, predictions)
 
 
 def _mostly_alike(weights: Array) -> bool:

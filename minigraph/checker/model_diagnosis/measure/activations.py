@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minigraph.checker.model_diagnosis.measure.probe import Probe
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 from minigraph.graph import Array, Node
 from minigraph.training.layers import Noise
 

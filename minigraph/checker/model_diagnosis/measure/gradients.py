@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minigraph.checker.model_diagnosis.measure.probe import Probe
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 from minigraph.graph import Array, Node
-from minigraph.graph.calls import local_gradients
+from minigraph.graph.node_calls import local_gradients
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minigraph.checker.model_diagnosis.measure.activations import FlatShare
-from minigraph.checker.model_diagnosis.measure.probe import Probe
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 
 
 @dataclass(frozen=True)

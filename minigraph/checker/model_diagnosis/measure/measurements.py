@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from minigraph.checker.model_diagnosis.measure.activations import FlatShare, flat_shares
+from minigraph.checker.model_diagnosis.measure.copy_session import Snapshot
 from minigraph.checker.model_diagnosis.measure.layer_statistics import (
     LayerStatistics,
     layer_statistics,
 )
 from minigraph.checker.model_diagnosis.measure.objective import Objective
-from minigraph.checker.model_diagnosis.measure.probe import Probe
-from minigraph.checker.model_diagnosis.measure.snapshot import Snapshot
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 from minigraph.checker.model_diagnosis.measure.trials import Trial, run_trial, start_again
 from minigraph.graph import Array
 

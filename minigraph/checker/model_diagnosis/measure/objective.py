@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from minigraph.checker.model_diagnosis.measure.probe import Probe
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 from minigraph.graph import Array
 
 Expectation = Literal["logits", "probabilities", "values", "unknown"]

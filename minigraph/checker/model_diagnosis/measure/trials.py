@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from minigraph.checker.model_diagnosis.measure.objective import Objective
-from minigraph.checker.model_diagnosis.measure.probe import Probe
+from minigraph.checker.model_diagnosis.measure.session_probe import Probe
 from minigraph.graph import Array
 from minigraph.training.divergence import TrainingDiverged
 from minigraph.training.optimizers import Optimizer

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.running.crash_meanings.values import (
     Meaning,
     about_a_float,
@@ -23,7 +23,7 @@ def bad_index(site: CrashSite) -> Meaning:
     owner, index = site.value(site.node.value), site.value(site.node.slice)
     text = quoted(site.node.value)
     if isinstance(site.error, KeyError):
-        key = layout.text(site.error.args[0]) if index is UNKNOWN else described(index)
+        key = case_text.text(site.error.args[0]) if index is UNKNOWN else described(index)
         return f"{text} has no entry for {key}.", "Which line should have put it there by now?"
     if callable(owner):
         return f"{text} is a function, and can't be indexed.", "Did you mean round brackets?"

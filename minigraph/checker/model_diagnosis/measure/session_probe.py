@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from minigraph.graph import Array, Node, edges_of
-from minigraph.graph.calls import compute
+from minigraph.graph.node_calls import compute
 from minigraph.training.session import Session
 from minigraph.training.targets import AttachedLoss, prepare_targets
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from minigraph.study.catalogue import without_markers
-from minigraph.study.scopes import Names, names_in_statement, plain_python
+from minigraph.study.global_names import Names, names_in_statement, plain_python
 
 Import = ast.Import | ast.ImportFrom
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef

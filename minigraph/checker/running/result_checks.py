@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.comparison import Results, differing
 from minigraph.checker.report import Mistake
 from minigraph.graph import Array, Node
@@ -46,7 +46,7 @@ def numbers(value: Any, what: str = "the result") -> Array:
         asks = "A function or method only runs when brackets follow it. Are they missing?"
         raise Mistake(
             "crash",
-            f"{what} is {'a function' if callable(value) else layout.text(value)}, not numbers.",
+            f"{what} is {'a function' if callable(value) else case_text.text(value)}, not numbers.",
             asks if callable(value) else "",
             vague=True,
         )
@@ -81,7 +81,9 @@ def require_unchanged(before: Mapping[str, Any], after: Mapping[str, Any]) -> No
             asks = (
                 "Which line assigns to it, or writes into it? Can you use a variable of your own?"
             )
-        raise Mistake("mutation", says, asks, f"`{name}` afterwards: {layout.text(new, digits=9)}")
+        raise Mistake(
+            "mutation", says, asks, f"`{name}` afterwards: {case_text.text(new, digits=9)}"
+        )
 
 
 def _is_same(old: Array | list[Any], new: Any) -> bool:
@@ -104,6 +106,6 @@ def require_repeated(first: Results, second: Results, when: str) -> None:
                 "stale-state",
                 f"{what} changes {when}, though the arguments are the same.",
                 "What does one call leave behind, or change, that the next one reads?",
-                f"at first  {layout.text(old)}\nthen      {layout.text(new)}",
+                f"at first  {case_text.text(old)}\nthen      {case_text.text(new)}",
                 vague=True,
             )

@@ -15,7 +15,7 @@ from minigraph.training.history import History
 from minigraph.training.layers import Layer, NodeKinds
 from minigraph.training.model import Model, Pass
 from minigraph.training.session import Session
-from minigraph.widgets.shared.problems import Problem
+from minigraph.widgets.shared.learner_errors import Problem
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from minigraph.checker.diagnosis.conditions import find_condition
 from minigraph.checker.diagnosis.explanations import UNEXPLAINED
-from minigraph.checker.diagnosis.location import Location, locate
+from minigraph.checker.diagnosis.failing_conditions import find_condition
+from minigraph.checker.diagnosis.faulty_line import Location, locate
 from minigraph.checker.examination import Examination, Trial
 from minigraph.checker.report import Mistake, wrap
 from minigraph.checker.running.crashes import PYTHON_SAYS

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minigraph.checker import layout
+from minigraph.checker import case_text
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.crashes import crash
 
@@ -33,5 +33,5 @@ class Attempt:
         try:
             test(answer, self)
         except Mistake as mistake:
-            shows = "\n".join(filter(None, [layout.assignments(self._case), mistake.shows]))
+            shows = "\n".join(filter(None, [case_text.assignments(self._case), mistake.shows]))
             raise replace(mistake, shows=shows) from None
