@@ -56,7 +56,7 @@ def test_the_readme_shows_a_real_diagnosis():
 
 def test_the_counts_of_exercises_are_right():
     assert f"{len(EXERCISES)} checked exercises" in TEXT["README.md"]
-    rows = re.findall(r"exercises/([\w-]+)/.*\| (\d+) \| \d+ \|$", TEXT["syllabus.md"], re.M)
+    rows = re.findall(r"exercises/([\w-]+)/.*\| (\d+) \| \d[^|]*\|$", TEXT["syllabus.md"], re.M)
     counts = Counter(exercise.lesson for exercise in EXERCISES.values())
     assert {lesson: int(count) for lesson, count in rows} == counts
 

@@ -76,7 +76,13 @@ class _ValidationSplit(SeededExercise):
             raise Mistake("order", "the parts come back in the wrong order.", asks, shows)
         if [shape[1:] for shape in shapes] != [shape[1:] for shape in wanted] or () in shapes:
             says = "the parts have the wrong shapes."
-            raise Mistake("shape", says, "Is each made of whole rows?", shows, vague=True)
+            raise Mistake(
+                "shape",
+                says,
+                "Are they in the right order, and is each row in exactly one part?",
+                shows,
+                vague=True,
+            )
         x_train, y_train, x_val, y_val = parts
         if len(np.unique(case["x"])) == count and np.intersect1d(x_train, x_val).size:
             asks = "Can you cut one shuffle in two, so that no row lands on both sides?"

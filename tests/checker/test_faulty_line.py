@@ -83,3 +83,14 @@ def test_the_search_leaves_the_learners_objects_as_they_were(monkeypatch):
     monkeypatch.setattr("minigraph.checker.diagnosis.best_finding.locate", lambda *arguments: None)
     monkeypatch.setattr("minigraph.checker.diagnosis.best_finding.follow", None)
     assert (was_found, calls_noted()) == (True, (count, False))
+
+
+def test_two_slips_are_both_shown_if_two_edits_mend_them():
+    code = changed("early-stopping", (">= patience", "> patience"), ("min(losses)", "max(losses)"))
+    report = report_on("early-stopping", code)
+    assert all(words in report for words in ("Two small changes", "> patience", "max(losses)"))
+
+
+def test_a_result_that_is_never_used_is_named():
+    code = changed("adam", ("* m_hat", "* self.m[node]"), ("sqrt(v_hat)", "sqrt(self.v[node])"))
+    assert "computes `m_hat`, but your code never uses it" in report_on("adam", code)

@@ -146,6 +146,16 @@ MISTAKES = {
         "is an axis, not another array",
     ),
     "+= on integers": (cell("backward-pass", INTEGER_GRADIENTS), "holds integers"),
+    "an array for its shape": (
+        edit("mul-backward", ("share, x.shape", "share, x")),
+        "`shape` is an array",
+    ),
+    "a loop that hides an argument": (
+        edit("training-loop", ("x_rows, y_rows", "x_rows, y")),
+        "hides the argument `y`",
+    ),
+    "items for positions": (add("return sum(xs[i] for i in range(xs))"), "or over their positions"),
+    "a misspelt keyword": (edit("softmax-forward", ("keepdims", "keepdim")), "mean `keepdims`"),
     "misspelt backward": (
         edit("sigmoid-backward", ("def backward", "def backwards")),
         "has one called `backwards`",

@@ -75,7 +75,7 @@ def _with_place(
     if location and (place := location.places[0]).kind == "notebook_variable":
         return _reads_notebook(mistake, place.name, place.quoted)
     if location and location.needs != "some":
-        return _pointing_at(mistake, location)
+        return _pointing_at(mistake, location, examination.exercise.title.endswith(".forward"))
     with suppress(Exception):  # The answer can't be copied or followed, so it says no more.
         if read := examination.answer.ask(notebook_data_in):
             return _reads_notebook(mistake, str(read[0]), str(read[1]))
@@ -84,7 +84,7 @@ def _with_place(
     return mistake
 
 
-def _pointing_at(mistake: Mistake, location: Location) -> Mistake:
+def _pointing_at(mistake: Mistake, location: Location, is_forward: bool = False) -> Mistake:
     """Two questions can point two ways, so the finding's own gives way only to a better one."""
     needs, places = location
     if needs == "either" and (own := [place for place in places if place.line in mistake.shows]):
@@ -93,6 +93,8 @@ def _pointing_at(mistake: Mistake, location: Location) -> Mistake:
     asks = "" if needs == "both" else asks
     paragraphs = []
     for words, place in zip(_OPENINGS[needs], places, strict=True):
+        if is_forward:  # Its backward has not been tried.
+            words = words.replace("every case", "`forward`")
         quoted = "that line." if place.quoted in mistake.shows else place.quoted
         is_worth_asking = not asks or place.kind in ("statement", "sequence")
         paragraphs.append(f"{words} {quoted}" + f"\n{wrap(place.asks)}" * is_worth_asking)

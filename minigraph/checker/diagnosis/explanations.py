@@ -150,7 +150,8 @@ _CHANGES: dict[str, Callable[[Array, Array], Array]] = {
 def _is_changed_by(name: str, change: Callable[[Array, Array], Array], mismatch: Mismatch) -> bool:
     x = mismatch.case.values[name]
     is_varied = isinstance(x, np.ndarray) and x.dtype.kind == "f"
-    return is_varied and near(mismatch.got, change(mismatch.want, x))
+    is_comparable = mismatch.differs is not None and mismatch.want.any()
+    return is_varied and is_comparable and near(mismatch.got, change(mismatch.want, x))
 
 
 def offset(mismatches: Sequence[Mismatch]) -> Iterator[Explanation]:
@@ -163,7 +164,14 @@ def offset(mismatches: Sequence[Mismatch]) -> Iterator[Explanation]:
             f"{{what}} is always too {'large' if amount > 0 else 'small'} by {number(abs(amount))}."
         )
         asks = "Which number in your code could add that? Look at where a total starts, too."
-        yield Explanation("formula", says, asks, lambda m: near(m.got, m.want + amount), broad=True)
+        yield Explanation(
+            "formula",
+            says,
+            asks,
+            lambda m: near(m.got, m.want + amount),
+            allows=lambda passed: False,
+            broad=True,
+        )
 
 
 def _times(factor: float) -> str:

@@ -32,6 +32,10 @@ class Place(NamedTuple):
         return self.quoted.partition(":")[0] + ":"
 
     @property
+    def number(self) -> int:
+        return int(self.line.split()[1].rstrip(","))
+
+    @property
     def adds_code(self) -> bool:
         return self.kind in ("wrapped", "extra_term")
 
@@ -92,11 +96,14 @@ class _Search:
             self.deadline = min(self.deadline, time.monotonic() + _SHARE_FOR_SECOND_PLACE * SECONDS)
             return len(places) > 1 or places[0].kind == "notebook_variable"
         first = self.found.places[0]
-        # Added code, or two edits, can make up for almost any slip. So they are no rivals.
-        if len(places) > 1 or (places[0].adds_code and not first.adds_code):
+        if len(places) > 1:  # Two edits can make up for almost any slip, so they are no rival.
             return True
-        if places[0].line != first.line and not first.kind == places[0].kind == "statement":
-            self.found = Location("either", [first, places[0]])
+        (place,) = places
+        # Added code can make up for any slip above it, and two moved lines are often one move.
+        is_weak = place.adds_code and not first.adds_code and place.number > first.number
+        is_same = place.number == first.number or first.kind == place.kind == "statement"
+        if not (is_weak or is_same):
+            self.found = Location("either", sorted([first, place], key=lambda one: one.number))
         return self.found.needs == "either"
 
     def _edits_that_mend(self, case: Any) -> Iterator[int]:

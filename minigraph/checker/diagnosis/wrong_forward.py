@@ -79,7 +79,11 @@ def _is_transposed(exercise: NodeExercise, mismatch: Mismatch) -> bool:
 
 def _is_unused(exercise: NodeExercise, name: str, mismatch: Mismatch) -> bool:
     old = mismatch.case.values[name]
-    new = old * -1.5 + 0.3 if old.dtype.kind == "f" else np.roll(old, 1)
-    change = {name: np.asarray(new)}
-    matters = not near(exercise.evaluate(mismatch.case, **change), mismatch.want)
-    return mismatch.differs is not None and matters and near(mismatch.again(**change), mismatch.got)
+    if old.dtype.kind == "f":
+        others = [old * -1.5 + 0.3]
+    else:  # Whole numbers are indices, which have to stay in range.
+        others = [np.roll(old, 1), np.full_like(old, old.min()), np.full_like(old, old.max())]
+    changes = [{name: np.asarray(new)} for new in others]
+    matters = any(not near(exercise.evaluate(mismatch.case, **c), mismatch.want) for c in changes)
+    is_same = (near(mismatch.again(**change), mismatch.got) for change in changes)
+    return mismatch.differs is not None and matters and all(is_same)

@@ -168,8 +168,9 @@ class Editor:
     def operator(self, node: Any) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
             others = OPERATORS.get(type(node.op), [])
-            if isinstance(getattr(node, "right", None), ast.Constant):
-                others = [*others, ast.Pow]
+            if isinstance(right := getattr(node, "right", None), ast.Constant):
+                # `* 1` would only drop the constant, which is another kind of edit.
+                others = [*others, ast.Pow] if right.value != 1 else others[:1]
             yield from (Edit(node, ((node, "op", other()),)) for other in others)
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
             for other in OPERATORS.get(type(node.ops[0]), COMPARISONS):
@@ -297,6 +298,9 @@ class Editor:
         if not isinstance(node, ast.Slice):
             return
         yield Edit(node, ((node, "lower", node.upper), (node, "upper", node.lower)))
+        if isinstance(self.parents[node], ast.Subscript):
+            columns = ast.Tuple([ast.Slice(), node], ast.Load())
+            yield self._replaced(node, columns, "Along which axis does that slice cut?")
         if node.lower and node.upper:
             yield Edit(node, ((node, "upper", ast.BinOp(node.lower, ast.Add(), node.upper)),))
         if not (node.lower or node.upper or node.step):

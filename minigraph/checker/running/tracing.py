@@ -96,14 +96,19 @@ def _remarks(code: CodeType, tracer: _Tracer) -> Iterator[str]:
 
 
 def _unread(codes: list[CodeType], method: str) -> Iterator[str]:
-    """Arguments and settings that the answer ignores. A backward may well need only some."""
+    """Results, arguments and settings that the answer ignores. A backward may ignore inputs."""
     functions = [function for code in codes if (function := definition_of(code))]
     nodes = [node for function in functions for node in ast.walk(function)]
     places = [node for node in nodes if isinstance(node, ast.Name | ast.Attribute)]
     read = {ast.unparse(node) for node in places if isinstance(node.ctx, ast.Load)}
+    read |= {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AugAssign)}
     stored = [ast.unparse(node) for node in places if isinstance(node.ctx, ast.Store)]
     arguments = [node.arg for node in nodes if isinstance(node, ast.arg) and node.arg != "self"]
     settings = [name for name in stored if name.removeprefix("self.") in arguments and "." in name]
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)]) if name not in read and not name.startswith("_"):
+                yield f"Line {node.lineno} computes `{name}`, but your code never uses it."
     for name in () if method == "backward" else (*settings, *arguments):
         if name not in read and not name.startswith("_"):
             yield f"Your code never reads `{name}`."
