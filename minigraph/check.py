@@ -7,7 +7,7 @@ node or graph, and `diagnose` says why a model does not train. The rest are for 
 from typing import Any
 
 from minigraph.checker import given as _given
-from minigraph.checker import verdict
+from minigraph.checker import run_check
 from minigraph.checker.answer_store import under_grading
 from minigraph.checker.cases import Between, Inputs
 from minigraph.checker.exercise import Exercise
@@ -45,12 +45,12 @@ __all__ = [
 def check(exercise: str | Exercise, answer: Any, seed: int | None = None) -> None:
     """Show that an answer passes, and keep it. Or raise an AssertionError that explains why not."""
     __tracebackhide__ = True
-    verdict.check(find(exercise), answer, seed)
+    run_check.check(find(exercise), answer, seed)
 
 
 def examine(exercise: str | Exercise, answer: Any, seed: int | None = None) -> Report:
     """The report on an answer. `seed` repeats the fresh cases of an earlier report."""
-    return verdict.examine(find(exercise), answer, seed)
+    return run_check.examine(find(exercise), answer, seed)
 
 
 def given(exercise: str | Exercise) -> Any:

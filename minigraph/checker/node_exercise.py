@@ -13,10 +13,10 @@ from minigraph.checker import case_text
 from minigraph.checker.cases import Case, Draw, Inputs
 from minigraph.checker.compared_exercise import ComparedExercise, Slips
 from minigraph.checker.comparison import Expected, Mismatch, Results
+from minigraph.checker.detect_nudging import refuse_numeric_differentiation
 from minigraph.checker.diagnosis import chain_rule, wrong_forward
 from minigraph.checker.diagnosis.explanations import Explanation
 from minigraph.checker.jacobian import NumericJacobian
-from minigraph.checker.numeric_differentiation import refuse_numeric_differentiation
 from minigraph.checker.report import Mistake
 from minigraph.checker.running.nodes import VALUE, by_input, gradient_for, observe_node
 from minigraph.graph import Array, backward_pass

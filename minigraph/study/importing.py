@@ -8,7 +8,7 @@ from typing import Any
 
 from minigraph.checker.learner_code import silenced
 from minigraph.checker.watchdog import Limits, Stopped
-from minigraph.study.import_watchdog import LineLimit
+from minigraph.study.lenient_watchdog import LineLimit
 
 #: Definitions take a few lines each. More than this is a training run, or an endless loop.
 _LIMITS = Limits(lines=20_000, cpu_seconds=30, seconds=120)

@@ -11,7 +11,7 @@ from minigraph.check import given
 from minigraph.checker.learner_code import own_line, silenced
 from minigraph.checker.watchdog import Limits, Stopped
 from minigraph.study.folder import LIBRARY
-from minigraph.study.import_watchdog import LineLimit
+from minigraph.study.lenient_watchdog import LineLimit
 from minigraph.study.train_on_answers import PIECE_EXERCISES, Toolkit
 
 #: A loop over a kernel's offsets or a batch's rows takes hundreds of lines. One over pixels or

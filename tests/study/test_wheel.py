@@ -17,9 +17,11 @@ from minigraph.study import catalogue
 from tests.study.learner import SETUP, SIGMOID_FORWARD, snapshot, source
 
 CLONE = catalogue.clone()
+#: Grading's own processes talk through a socket file, whose address is a path and not a pair.
 NO_NETWORK = (
-    "import sys; sys.addaudithook(lambda event, _: "
-    "event in ('socket.connect', 'socket.getaddrinfo') and sys.exit('Used the network'))"
+    "import sys; sys.addaudithook(lambda event, arguments: (event == 'socket.getaddrinfo' or "
+    "event == 'socket.connect' and isinstance(arguments[1], tuple)) "
+    "and sys.exit('Used the network'))"
 )
 
 
@@ -51,7 +53,7 @@ def test_the_wheel_holds_every_exercise_and_the_data_and_no_solution(wheel):
             files[f"minigraph/datasets/{name}"]
             == (CLONE / "minigraph/datasets" / name).read_bytes()
         )
-    assert not [name for name in files if {"solutions", "course"} & set(name.split("/"))]
+    assert not [name for name in files if {"solutions", "lessons"} & set(name.split("/"))]
     assert not [name for name in notebooks if b"BEGIN SOLUTION" in files[name]]
 
 

@@ -150,7 +150,7 @@ _CHANGES: dict[str, Callable[[Array, Array], Array]] = {
 def _is_changed_by(name: str, change: Callable[[Array, Array], Array], mismatch: Mismatch) -> bool:
     x = mismatch.case.values[name]
     is_varied = isinstance(x, np.ndarray) and x.dtype.kind == "f"
-    is_comparable = mismatch.differs is not None and mismatch.want.any()
+    is_comparable = mismatch.differs is not None and bool(mismatch.want.any())
     return is_varied and is_comparable and near(mismatch.got, change(mismatch.want, x))
 
 

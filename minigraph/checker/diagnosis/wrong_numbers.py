@@ -15,7 +15,7 @@ from minigraph.checker.case_text import MOST_ENTRIES
 from minigraph.checker.comparison import Comparison, Mismatch, near
 from minigraph.checker.diagnosis import explanations
 from minigraph.checker.diagnosis.explanations import Explanation, Words
-from minigraph.checker.report import Mistake, wrap
+from minigraph.checker.report import Mistake
 from minigraph.checker.running.functions import RESULT
 from minigraph.checker.running.nodes import VALUE
 
@@ -47,9 +47,7 @@ class NumbersDiagnosis:
         if _rank(fault) >= _FAULTS.index("crash") and any(map(self._mismatches, ordinary)):
             plainer = self._explained([trial for trial in ordinary if trial not in faults])
             if self._is_plainer(plainer, faults, ordinary):
-                assert plainer.mistake is not None
-                crash = fault.mistake and f"Other cases fail in another way: {fault.mistake.says}"
-                return plainer.blamed(plainer.mistake.also(wrap(crash or "")))
+                return plainer
         return self._on_round_case(fault, faults)
 
     def _is_plainer(self, wrong: Trial, faults: list[Trial], trials: list[Trial]) -> bool:

@@ -16,9 +16,9 @@ from minigraph.checker.exercise import Exercise
 from minigraph.checker.gradcheck.one_node import LIMITS, NodeCheck, Undecided
 from minigraph.checker.learner_code import silenced
 from minigraph.checker.report import Mistake, Report
+from minigraph.checker.run_check import failure
 from minigraph.checker.running.nodes import gradient_for
 from minigraph.checker.running.observation import Observer, fixed_randomness
-from minigraph.checker.verdict import failure
 from minigraph.graph import Array, Constant, Node, input_names, topological_sort
 from minigraph.graph.node_calls import compute, input_values
 from minigraph.graph.sort import Feed
