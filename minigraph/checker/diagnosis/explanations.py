@@ -56,7 +56,7 @@ def _shapes(mismatch: Mismatch) -> str:
 ALL_ZEROS = Explanation(
     "not-written",
     "{what} is all zeros.",
-    "Is a placeholder still there, or an array that was made but never filled?",
+    "Follow the case through your code. Where is the first 0 that should have been replaced?",
     lambda mismatch: not mismatch.got.any() and mismatch.want.any(),
     allows=lambda passed: not all(want.any() for want in passed.want.values()),
 )
@@ -71,7 +71,7 @@ NOT_FINITE = Explanation(
 SIGN = Explanation(
     "sign",
     "{what} has the right size but the wrong sign.",
-    "Which way should it point in this case? Look at each minus, and the order of each difference.",
+    "Which way should it point in this case? Look at each minus, and at what could be swapped.",
     lambda mismatch: near(-mismatch.got, mismatch.want),
 )
 TRANSPOSED = Explanation(
