@@ -84,8 +84,13 @@ class Exercise:
         return list(self.cases(np.random.default_rng(0)))
 
     @property
+    def method(self) -> str:
+        """For a node, the one method that is being checked."""
+        return ""
+
+    @property
     def title(self) -> str:
-        return self.name
+        return f"{self.name}.{self.method}" if self.method else self.name
 
     @property
     def prerequisite(self) -> Exercise | None:

@@ -43,8 +43,8 @@ class NodeExercise(ComparedExercise):
             self.slips, self.scale_hint = self.forward_slips, self.forward_hint
 
     @property
-    def title(self) -> str:
-        return f"{self.name}.{'backward' if self.backward else 'forward'}"
+    def method(self) -> str:
+        return "backward" if self.backward else "forward"
 
     @cached_property
     def prerequisite(self) -> NodeExercise | None:

@@ -57,6 +57,8 @@ class Mistake(Exception):
     vague: bool = False
     #: True if there is no point in trying more cases.
     halts: bool = False
+    #: True for a crash whose `says` and `asks` tell what the error means.
+    explains_error: bool = False
     #: True if the numbers are right to about three digits.
     slight: bool = False
     #: The share of the marks that the answer earns all the same.
@@ -74,15 +76,24 @@ class Mistake(Exception):
         return "\n".join(filter(None, [wrap(f"Here {self.says}"), self.shows]))
 
     def as_data(self) -> list[Any]:
-        return [self.kind, self.says, self.asks, self.shows, self.vague, self.halts]
+        flags = [self.vague, self.halts, self.explains_error]
+        return [self.kind, self.says, self.asks, self.shows, *flags]
 
     @classmethod
     def from_data(cls, data: Any) -> "Mistake":
         """The inverse of `as_data`. The data may come from a sandbox, so it earns no credit."""
-        kind, *texts, vague, halts = data
+        kind, *texts, vague, halts, explains = data
         says, asks, shows = (str(text)[:4000] for text in texts)
         kind = None if kind is None else str(kind)[:40]
-        return cls(kind, says, asks, shows, vague=bool(vague), halts=bool(halts))
+        return cls(
+            kind,
+            says,
+            asks,
+            shows,
+            vague=bool(vague),
+            halts=bool(halts),
+            explains_error=bool(explains),
+        )
 
 
 @dataclass(repr=False)

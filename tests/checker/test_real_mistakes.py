@@ -62,10 +62,6 @@ def pooling(rows, columns):
     return "maxpool-forward", with_method("maxpool-forward", code)
 
 
-def cell(exercise, code):
-    return exercise, code
-
-
 SGD_STEP = "node.value = node.value - learning_rate * node.grad"
 MISTAKES = {
     "crops with p:-p": (edit("conv2d-backward", (CROP, "for_x[:, p:-p, p:-p]")), "padding 0"),
@@ -87,7 +83,7 @@ MISTAKES = {
         ),
         "rounds to 0",
     ),
-    "edges in sets": (cell("sort", SORT_WITH_SETS), "listed twice"),
+    "edges in sets": (("sort", SORT_WITH_SETS), "listed twice"),
     "keeps the last input": (
         add("for x in xs:", "    total = x", "return total"),
         "only one input",
@@ -145,7 +141,7 @@ MISTAKES = {
         method("relu-forward", "forward(self, x)", "return np.max(x, 0 * x)"),
         "is an axis, not another array",
     ),
-    "+= on integers": (cell("backward-pass", INTEGER_GRADIENTS), "holds integers"),
+    "+= on integers": (("backward-pass", INTEGER_GRADIENTS), "holds integers"),
     "an array for its shape": (
         edit("mul-backward", ("share, x.shape", "share, x")),
         "`shape` is an array",
@@ -161,7 +157,7 @@ MISTAKES = {
         "has one called `backwards`",
     ),
     "unindented backward": (
-        cell(
+        (
             "relu-backward",
             'class ReLU(given("relu-forward")): pass\ndef backward(self, grad, x): return (grad,)',
         ),

@@ -8,7 +8,6 @@ from minigraph.checker.diagnosis.failing_conditions import find_condition
 from minigraph.checker.diagnosis.faulty_line import Location, locate
 from minigraph.checker.examination import Examination, Trial
 from minigraph.checker.report import Mistake, wrap
-from minigraph.checker.running.crashes import PYTHON_SAYS
 from minigraph.checker.running.edited_answers import notebook_data_in
 from minigraph.checker.running.tracing import MOST_STEPS, follow
 
@@ -43,7 +42,7 @@ def _with_condition(
     if (found := find_condition(examination, trials, shown)) is None:
         return mistake
     condition, contrast, is_whole = found
-    if _is_explained_crash(mistake) and not condition.asks:
+    if mistake.explains_error and not condition.asks:
         return mistake  # A general condition adds nothing to what the error means.
     when = " ".join(filter(None, [condition.says.replace("{what}", "the result"), contrast]))
     if not is_whole:  # Other cases fail in another way, so the condition is about this symptom.
@@ -61,10 +60,6 @@ def _with_condition(
     )
 
 
-def _is_explained_crash(mistake: Mistake) -> bool:
-    return mistake.kind == "crash" and PYTHON_SAYS in mistake.shows
-
-
 def _with_place(
     mistake: Mistake, examination: Examination, trials: list[Trial], shown: Trial
 ) -> Mistake:
@@ -75,7 +70,7 @@ def _with_place(
     if location and (place := location.places[0]).kind == "notebook_variable":
         return _reads_notebook(mistake, place.name, place.quoted)
     if location and location.needs != "some":
-        return _pointing_at(mistake, location, examination.exercise.title.endswith(".forward"))
+        return _pointing_at(mistake, location, examination.exercise.method == "forward")
     with suppress(Exception):  # The answer can't be copied or followed, so it says no more.
         if read := examination.answer.ask(notebook_data_in):
             return _reads_notebook(mistake, str(read[0]), str(read[1]))
@@ -89,7 +84,7 @@ def _pointing_at(mistake: Mistake, location: Location, is_forward: bool = False)
     needs, places = location
     if needs == "either" and (own := [place for place in places if place.line in mistake.shows]):
         needs, places = "one", own  # A crash shows its own line, which needs no rival.
-    asks = mistake.asks if _is_explained_crash(mistake) or not mistake.vague else ""
+    asks = mistake.asks if mistake.explains_error or not mistake.vague else ""
     asks = "" if needs == "both" else asks
     paragraphs = []
     for words, place in zip(_OPENINGS[needs], places, strict=True):
@@ -106,8 +101,8 @@ def _followed(
 ) -> Mistake:
     """No one edit mends the answer. Name a line that looks wrong, or show what each computes."""
     exercise = examination.exercise
-    method, cases = exercise.title.partition(".")[2], [shown.case, *exercise.fixed_cases]
-    steps, remark = examination.answer.ask(follow, method, examination.observer, cases)
+    cases = [shown.case, *exercise.fixed_cases]
+    steps, remark = examination.answer.ask(follow, exercise.method, examination.observer, cases)
     if remark:
         return mistake.also(str(remark)[:1000])
     if not mistake.vague or not (steps or partly):

@@ -57,7 +57,7 @@ def locate(examination: Examination, trials: list[Trial], shown: Trial) -> Locat
 class _Search:
     def __init__(self, examination: Examination, trials: list[Trial], shown: Trial) -> None:
         self.examination, self.answer, self.shown = examination, examination.answer, shown.case
-        self.method = examination.exercise.title.partition(".")[2]
+        self.method = examination.exercise.method
         failed = sorted((trial for trial in trials if trial.mistake), key=lambda t: t.lines)
         self.failed = [trial.case for trial in failed]
         self.others = [c for c in examination.exercise.fixed_cases if not _is_among(c, self.failed)]

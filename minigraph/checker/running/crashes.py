@@ -11,8 +11,6 @@ from minigraph.checker.running.crash_site import CrashSite, described
 from minigraph.checker.running.source import node_at, quote
 from minigraph.checker.watchdog import Limits, Stopped, Watchdog
 
-#: A crash that has been explained shows the original error after these words.
-PYTHON_SAYS = "Python says:"
 _LIMITS = Limits(lines=100_000, cpu_seconds=0.3, seconds=2)
 
 
@@ -48,4 +46,5 @@ def _explained(mistake: Mistake, site: CrashSite, summary: str) -> Mistake:
         asks = "Which of the values on that line is not what you expected?" if site.line else ""
         return Mistake("crash", mistake.says, asks, shows, vague=True)
     says, asks = meaning
-    return Mistake("crash", says, asks, shows, vague=True).also(wrap(f"{PYTHON_SAYS} {summary}"))
+    explained = Mistake("crash", says, asks, shows, vague=True, explains_error=True)
+    return explained.also(wrap(f"Python says: {summary}"))

@@ -9,16 +9,8 @@ from tests.checker.answers.helpers import count_arrivals
 ANSWERS = Answers("sort")
 
 
-def _degrees(edges):
-    degrees = dict.fromkeys(edges, 0)
-    for consumers in edges.values():
-        for c in consumers:
-            degrees[c] += 1
-    return degrees
-
-
 def _kahn(edges):
-    left = _degrees(edges)
+    left = count_arrivals(edges)
     order = [n for n in edges if not left[n]]
     for n in order:
         for c in edges[n]:
@@ -294,12 +286,12 @@ def sort_silent_on_cycle(edges):
 @ANSWERS.wrong("order")
 def sort_by_in_degree(edges):
     _sorted_or_raise(edges)
-    return sorted(edges, key=_degrees(edges).get)
+    return sorted(edges, key=count_arrivals(edges).get)
 
 
 @ANSWERS.wrong("crash")
 def sort_compares_ready_nodes(edges):
-    left, order = _degrees(edges), []
+    left, order = count_arrivals(edges), []
     while ready := sorted(n for n in left if left[n] == 0):
         order.append(ready[0])
         del left[ready[0]]
@@ -312,7 +304,7 @@ def sort_compares_ready_nodes(edges):
 
 @ANSWERS.wrong("mutation")
 def sort_pops_shallow_copy(edges):
-    edges, left = dict(edges), _degrees(edges)
+    edges, left = dict(edges), count_arrivals(edges)
     order = [n for n in edges if not left[n]]
     for n in order:
         while edges[n]:
@@ -337,7 +329,7 @@ def sort_by_unremembered_height(edges):
 
 @ANSWERS.wrong("order")
 def sort_drops_lone_nodes(edges):
-    degrees = _degrees(edges)
+    degrees = count_arrivals(edges)
     return [n for n in _sorted_or_raise(edges) if edges[n] or degrees[n]]
 
 
